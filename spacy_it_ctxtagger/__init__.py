@@ -1,0 +1,31 @@
+"""A fast Italian tagger for spaCy."""
+
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from .italian.tagset import explain
+from .italian.words import Word
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+# The command line imports spaCy only when it needs to. A program that has it already
+# gets `token._.words` now, without having to make a pipeline.
+if "spacy" in sys.modules:
+    from .pipeline import factories  # noqa: F401
+
+__all__ = ["Word", "explain", "load"]
+
+
+def load(
+    *, attrs: Sequence[str] = ("tag", "pos", "morph", "lemma", "sents"), entities: bool = False
+) -> "Language":
+    """Make a pipeline that tokenises Italian and sets `attrs`, and `doc.ents` if asked."""
+    from .pipeline.tokenizer import blank
+
+    nlp = blank()
+    nlp.add_pipe("ctx_tagger", config={"attrs": list(attrs)})
+    if entities:
+        nlp.add_pipe("ctx_ner")
+    return nlp

@@ -1,0 +1,1 @@
+"""Facts about Italian and the ISDT tagset. Nothing here knows Thinc or `Doc`."""

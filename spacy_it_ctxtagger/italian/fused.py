@@ -1,0 +1,181 @@
+"""Split fused tokens: `della` into di + la, `dammelo` into da + me + lo."""
+
+import re
+from functools import cache
+
+from .conjugation import GERUND, INFINITIVE, cells_of
+from .spelling import APOSTROPHES, key_of, spelling_of
+from .tagset import FUSED_TAGS, upos_of
+from .words import Word
+
+_ARTICLES = {
+    "il": "Gender=Masc|Number=Sing",
+    "lo": "Gender=Masc|Number=Sing",
+    "la": "Gender=Fem|Number=Sing",
+    "l'": "Number=Sing",
+    "i": "Gender=Masc|Number=Plur",
+    "gli": "Gender=Masc|Number=Plur",
+    "gl'": "Gender=Masc|Number=Plur",
+    "le": "Gender=Fem|Number=Plur",
+}
+# `de'` is looked up as `dè`, so the old short plurals end in an accent.
+CONTRACTIONS = {
+    stem + ending: (preposition, article)
+    for preposition, stem in zip(
+        ("di", "a", "da", "in", "su", "con", "per"),
+        ("de", "a", "da", "ne", "su", "co", "pe"),
+        strict=True,
+    )
+    for ending, article in zip(
+        ("l", "llo", "lla", "ll'", "ll", "i", "gli", "gl'", "lle"),
+        ("il", "lo", "la", "l'", "l'", "i", "gli", "gl'", "le"),
+        strict=True,
+    )
+} | {"dè": ("di", "i"), "cò": ("con", "i"), "pè": ("per", "i")}
+
+_CLITICS = {
+    **dict.fromkeys(("mi", "me"), "Number=Sing|Person=1|"),
+    **dict.fromkeys(("ti", "te"), "Number=Sing|Person=2|"),
+    **dict.fromkeys(("ci", "ce"), "Number=Plur|Person=1|"),
+    **dict.fromkeys(("vi", "ve"), "Number=Plur|Person=2|"),
+    **dict.fromkeys(("si", "se", "glie"), "Person=3|"),
+    **dict.fromkeys(("lo", "gli"), "Gender=Masc|Number=Sing|Person=3|"),
+    "la": "Gender=Fem|Number=Sing|Person=3|",
+    "li": "Gender=Masc|Number=Plur|Person=3|",
+    "le": "Gender=Fem|Number=Plur|Person=3|",
+    "l'": "Number=Sing|Person=3|",
+    **dict.fromkeys(("ne", "n'"), ""),
+}
+_CLITIC_LEMMAS = {"glie": "gli", "l'": "lo", "n'": "ne"}
+CLITIC_ENDINGS = frozenset("mi ti ci vi si lo la li le ne l' n'".split())
+CLITIC_PAIRS = {
+    first + second: (first, second)
+    for first in ("me", "te", "ce", "ve", "se", "glie")
+    for second in ("lo", "la", "li", "le", "ne", "l'", "n'")
+} | {first + "si": (first, "si") for first in ("mi", "ti", "ci", "vi", "gli", "le")}
+# After these verbs a lone `le` is nearly always "to her".
+_DATIVE_VERBS = frozenset(
+    "dire dare chiedere domandare parlare rispondere telefonare permettere consentire "
+    "piacere volere".split()
+)
+# A one-syllable imperative doubles the clitic's consonant, except in `gli`.
+_SHORT_IMPERATIVE = re.compile("(?:ri)?(?:da|di|fa|sta|va)")
+
+
+def split_clitics(key: str, count: int) -> tuple[str, ...] | None:
+    """Split a key into a host and `count` clitics, if its spelling allows that."""
+    if key[-2:] not in CLITIC_ENDINGS:
+        return None
+    clitics: tuple[str, ...] | None
+    if count == 1:
+        clitics = ("gli",) if key.endswith("gli") else (key[-2:],)
+    else:
+        clitics = (
+            CLITIC_PAIRS.get(key[-6:])
+            or CLITIC_PAIRS.get(key[-5:])
+            or CLITIC_PAIRS.get(key[-4:])
+        )
+    if not clitics:
+        return None
+    host = key[: -sum(map(len, clitics))]
+    if len(host) < 2:
+        return None
+    if host[-1] == clitics[0][0]:
+        return (host[:-1], *clitics) if _SHORT_IMPERATIVE.fullmatch(host[:-1]) else None
+    if len(host) == 2:
+        is_host = clitics[0][0] == "g" and _SHORT_IMPERATIVE.fullmatch(host)
+        return (host, *clitics) if is_host else None
+    return (host, *clitics) if host[-1] in "aeior" else None
+
+
+def attach_clitics(host: str, clitics: str) -> str:
+    """Write a verb form and its clitics as one word."""
+    doubles = _SHORT_IMPERATIVE.fullmatch(host) and not clitics.startswith("g")
+    return host + clitics[0] * bool(doubles) + clitics
+
+
+def split_key(key: str, tag: str) -> tuple[str, ...] | None:
+    """Give the keys of a fused token's words, or None if key and tag do not fit."""
+    if tag not in FUSED_TAGS:
+        return None
+    if tag == "E_RD":
+        return CONTRACTIONS.get(key)
+    if tag == "PC_PC":
+        return CLITIC_PAIRS.get(key)
+    parts = split_clitics(key, tag.count("_"))
+    if parts and (parts[0] == "ecco") == tag.startswith("B"):
+        return parts
+    return None
+
+
+def host_cell(cells: tuple[str, ...], clitic: str) -> str:
+    """Choose, among a verb form's cells, the one that takes this clitic."""
+    # No imperative takes `si`: `trovatesi` is a participle and `vendesi` an indicative.
+    finite = "Person=3" if clitic in ("si", "se") else "Mood=Imp"
+    order = (finite, "Tense=Past|VerbForm=Part")
+    for wanted in (INFINITIVE, GERUND, *order, "Person=3", ""):
+        for cell in cells:
+            if wanted in cell:
+                return cell
+    return ""
+
+
+@cache
+def clitic_word(key: str) -> Word:
+    """Annotate a clitic pronoun."""
+    feats = f"Clitic=Yes|{_CLITICS[key]}PronType=Prs"
+    return Word(key, _CLITIC_LEMMAS.get(key, key), "PRON", "PC", feats)
+
+
+def split_token(token: Word) -> list[Word]:
+    """Give the syntactic words of an annotated token; most tokens are one word."""
+    if token.xpos not in FUSED_TAGS:
+        return [token]
+    keys = split_key(key_of(spelling_of(token.form)), token.xpos)
+    if keys is None:
+        return [token]
+    words = words_of(keys, token.xpos, token.lemma.partition(" ")[0])
+    return _spelled_like(token.form, words)
+
+
+def words_of(keys: tuple[str, ...], tag: str, host_lemma: str) -> list[Word]:
+    """Annotate the words that `split_key` found."""
+    if tag == "E_RD":
+        feats = f"Definite=Def|{_ARTICLES[keys[1]]}|PronType=Art"
+        return [Word(keys[0], keys[0], "ADP", "E", ""), Word(keys[1], "il", "DET", "RD", feats)]
+    if tag == "PC_PC":
+        return list(map(clitic_word, keys))
+    return _host_and_clitics(keys, tag.split("_"), host_lemma)
+
+
+def _host_and_clitics(keys: tuple[str, ...], tags: list[str], lemma: str) -> list[Word]:
+    host = keys[0]
+    feats = ""
+    if tags[0] != "B":
+        feats = host_cell(cells_of(host, lemma or _likely_lemma(host)), keys[1])
+    words = [Word(host, lemma, upos_of(tags[0]), tags[0], feats)]
+    for key, tag in zip(keys[1:], tags[1:], strict=True):
+        word = clitic_word(key) if tag == "PC" else Word(key, key, "ADV", tag, "")
+        if keys[1:] == ("le",) and lemma in _DATIVE_VERBS:
+            word = word._replace(feats=word.feats.replace("Plur", "Sing"))
+        words.append(word)
+    return words
+
+
+def _likely_lemma(host: str) -> str:
+    """Stand in for a missing lemma, well enough to tell the host's cell."""
+    if host[-1] == "r":
+        return host + "e"
+    return re.sub("a(te|ndo)?$", "are", host)
+
+
+def _spelled_like(form: str, words: list[Word]) -> list[Word]:
+    """Give the words the token's case and its kind of apostrophe."""
+    forms = [word.form for word in words]
+    if form.isupper():
+        forms = [text.upper() for text in forms]
+    elif form[0].isupper():
+        forms[0] = forms[0].capitalize()
+    if form[-1] in APOSTROPHES:
+        forms[-1] = forms[-1].replace("'", form[-1])
+    return [Word(text, *word[1:]) for text, word in zip(forms, words, strict=True)]
