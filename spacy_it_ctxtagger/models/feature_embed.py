@@ -1,0 +1,76 @@
+"""A layer that embeds each word as the sum of its features' embeddings."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from thinc.api import Model
+from thinc.types import Floats2d
+
+from ..pretrained import shipped_lexicon
+from .batch import Batch
+from .feature_rows import FeatureRows
+from .word_features import IDENTITY_COLUMNS
+
+FEATURE_DROPOUT = 0.1
+
+
+def feature_embed(*, width: int, max_rows: int, word_dropout: float) -> Model[Batch, Floats2d]:
+    """Map a batch, read by a new index, to an array of shape (words, width).
+
+    In training, a word seen n times is hidden with probability
+    word_dropout / (word_dropout + n), which teaches the model unknown words.
+    The table's height depends on the corpus, so it is not a fixed dimension.
+    """
+    return Model(
+        "feature_embed",
+        forward,
+        init=init,
+        dims={"nO": width},
+        params={"E": None},
+        attrs={
+            "reads_batch": True,
+            "features": FeatureRows(),
+            "max_rows": max_rows,
+            "word_dropout": word_dropout,
+            "row_dropout": np.zeros(0, np.float32),
+        },
+    )
+
+
+def forward(
+    model: Model[Batch, Floats2d], batch: Batch, is_train: bool
+) -> tuple[Floats2d, Callable[[Floats2d], Any]]:
+    ops: Any = model.ops
+    rows = model.attrs["features"].of_forms(batch.new)[batch.numbers]
+    if is_train:
+        draws = np.random.random(rows.shape)
+        draws[:, :IDENTITY_COLUMNS] = draws[:, :1]
+        hidden = draws < FEATURE_DROPOUT
+        rare = model.attrs["row_dropout"][rows[:, :1]]
+        hidden[:, :IDENTITY_COLUMNS] |= draws[:, :1] > 1 - rare
+        rows[hidden] = 0
+    rows = np.ascontiguousarray(rows, np.uint32)
+
+    def backprop(d_vectors: Floats2d) -> int:
+        if not model.has_grad("E"):
+            model.set_grad("E", np.zeros_like(model.get_param("E")))
+        # Adding in place spares a second array the size of the table.
+        d_table = model.get_grad("E")
+        for column in np.ascontiguousarray(rows.T, np.int32):
+            ops.scatter_add(d_table, column, np.ascontiguousarray(d_vectors))
+        d_table[0] = 0
+        return 0
+
+    return ops.gather_add(model.get_param("E"), rows), backprop
+
+
+def init(model: Model[Batch, Floats2d], X: Batch, Y: Any = None) -> None:
+    features, counts = FeatureRows.choose(shipped_lexicon(), X, model.attrs["max_rows"])
+    table = np.random.normal(0, 0.05, (len(counts), model.get_dim("nO")))
+    table[0] = 0
+    weight = model.attrs["word_dropout"]
+    model.attrs["features"] = features
+    model.attrs["row_dropout"] = (weight / (weight + np.maximum(counts, 1))).astype("f")
+    model.set_param("E", table.astype(np.float32))
+    model.set_grad("E", np.zeros(table.shape, np.float32))

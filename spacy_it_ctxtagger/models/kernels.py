@@ -1,0 +1,162 @@
+"""The compiled layers of the fast path.
+
+Every matrix is a whole number of lanes wide. A dense layer's weights and bias are
+stored in tiles, as `tile` in `fast.py` lays them out.
+"""
+
+import numpy as np
+
+from .arrays import Floats, Ints
+from .jit import jit
+from .lanes import (
+    LANES,
+    add,
+    add_product,
+    count_above,
+    first_equal,
+    load,
+    max_lane,
+    maximum,
+    spread,
+    store,
+    sum_lanes,
+)
+
+
+@jit
+def dense(
+    inputs: Floats, sources: Ints, tiles: Floats, outputs: Floats, targets: Ints, count: int
+) -> None:
+    """Set `outputs[targets[i]]` to the layer's result for the joined `inputs[sources[i]]`."""
+    width = inputs.shape[1]
+    # Four rows at a time share each load of the weights; the last may repeat.
+    for a in range(0, count, 4):
+        b, c, d = min(a + 1, count - 1), min(a + 2, count - 1), min(a + 3, count - 1)
+        tile_row = 0
+        for column in range(0, outputs.shape[1], LANES):
+            sum_a = sum_b = sum_c = sum_d = load(tiles, tile_row, 0)
+            tile_row += 1
+            for part in range(sources.shape[1]):
+                row_a, row_b = np.uint32(sources[a, part]), np.uint32(sources[b, part])
+                row_c, row_d = np.uint32(sources[c, part]), np.uint32(sources[d, part])
+                for k in range(width):
+                    weight = load(tiles, tile_row + k, 0)
+                    sum_a = add_product(sum_a, weight, spread(inputs[row_a, k]))
+                    sum_b = add_product(sum_b, weight, spread(inputs[row_b, k]))
+                    sum_c = add_product(sum_c, weight, spread(inputs[row_c, k]))
+                    sum_d = add_product(sum_d, weight, spread(inputs[row_d, k]))
+                tile_row += width
+            store(outputs, targets[a], column, sum_a)
+            store(outputs, targets[b], column, sum_b)
+            store(outputs, targets[c], column, sum_c)
+            store(outputs, targets[d], column, sum_d)
+
+
+@jit
+def residual_dense(
+    inputs: Floats, sources: Ints, tiles: Floats, outputs: Floats, targets: Ints, count: int
+) -> None:
+    """Like `dense`, then apply ReLU and add the middle source row."""
+    dense(inputs, sources, tiles, outputs, targets, count)
+    for i in range(count):
+        middle = sources[i, sources.shape[1] // 2]
+        for column in range(0, outputs.shape[1], LANES):
+            change = maximum(load(outputs, targets[i], column), spread(0.0))
+            store(outputs, targets[i], column, add(load(inputs, middle, column), change))
+
+
+@jit
+def embed(numbers: Ints, count: int, features: Ints, table: Floats, sums: Floats) -> None:
+    """Add up the feature embeddings of each form."""
+    for i in range(count):
+        for column in range(0, table.shape[1], LANES):
+            total = spread(0.0)
+            for feature in range(features.shape[1]):
+                total = add(total, load(table, features[numbers[i], feature], column))
+            store(sums, i, column, total)
+
+
+@jit
+def add_windows(slots: Ints, passages: Ints, products: Floats, states: Floats) -> None:
+    """Apply the window layer, by adding the cached products of each window's words."""
+    width = states.shape[1]
+    size = products.shape[1] // width // 2
+    for i in range(len(passages)):
+        first, last = max(i - size, 0), min(i + size, len(passages) - 1)
+        while passages[first] != passages[i]:
+            first += 1
+        while passages[last] != passages[i]:
+            last -= 1
+        for column in range(0, width, LANES):
+            total = spread(0.0)
+            for j in range(first, last + 1):
+                place = (j - i + size) * width + column
+                total = add(total, load(products, slots[np.uint32(j)], place))
+            store(states, i, column, maximum(total, spread(0.0)))
+
+
+@jit
+def pick_leading(
+    scores: Floats, masks: Floats, menus: Ints, margin: float, best: Ints, unsure: Ints
+) -> int:
+    """Pick among columns that are all scored. List the words won by less than `margin`.
+
+    A menu's row of `masks` is 0 for its columns, and -inf for the others.
+    """
+    unsure_count = 0
+    for word in range(len(menus)):
+        tops = spread(-np.inf)
+        for column in range(0, scores.shape[1], LANES):
+            masked = add(load(scores, word, column), load(masks, menus[word], column))
+            store(scores, word, column, masked)
+            tops = maximum(tops, masked)
+        top, close, winner = max_lane(tops), 0, 0
+        for column in range(scores.shape[1] - LANES, -1, -LANES):
+            masked = load(scores, word, column)
+            close += count_above(masked, spread(top - margin))
+            lane = first_equal(masked, spread(top))
+            winner = column + lane if lane < LANES else winner
+        best[word] = winner
+        unsure[unsure_count] = word
+        unsure_count += close > 1
+    return unsure_count
+
+
+@jit
+def pick(
+    states: Floats,
+    words: Ints,
+    table: Ints,
+    menus: Ints,
+    weights: Floats,
+    margin: float,
+    best: Ints,
+    logits: Floats,
+    unsure: Ints,
+) -> int:
+    """Score just the menu of each of `words`. List those won by less than `margin`.
+
+    A column's bias follows its `weights`. `logits` is filled unless it is empty.
+    """
+    width, unsure_count = states.shape[1], 0
+    for i in range(len(words)):
+        word = np.uint32(words[i])
+        menu = np.uint32(menus[word])
+        winner = table[menu, 1]
+        top = runner_up = np.float32(-np.inf)
+        if table[menu, 0] > 1 or len(logits):
+            for item in range(1, table[menu, 0] + 1):
+                column = np.uint32(table[menu, item])
+                total = spread(0.0)
+                for k in range(0, width, LANES):
+                    total = add_product(total, load(states, word, k), load(weights, column, k))
+                score = sum_lanes(total) + weights[column, width]
+                if len(logits):
+                    logits[word, column] = score
+                winner = table[menu, item] if score > top else winner
+                runner_up = max(runner_up, min(top, score))
+                top = max(top, score)
+            unsure[unsure_count] = word
+            unsure_count += 1 if top - runner_up < margin else 0
+        best[word] = winner
+    return unsure_count

@@ -1,0 +1,87 @@
+"""A hash table that numbers 64-bit keys, a whole array at a time."""
+
+import numpy as np
+
+from .arrays import Hashes, Ints
+from .jit import jit
+
+_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+
+
+class KeyTable:
+    """Gives each distinct key the next number, from 0."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        # Rows of (key, number + 1), so that a row of zeros is free.
+        self._cells = np.zeros((1 << 12, 2), np.uint64)
+
+    def number(self, keys: Hashes) -> tuple[Ints, Ints]:
+        """Give each key's number, and the positions where new keys first appear."""
+        numbers, firsts = np.empty(len(keys), np.int32), np.empty(len(keys), np.int32)
+        old_count, done = self.count, 0
+        while True:
+            done, self.count = _number(
+                self._cells, self.count, keys, done, numbers, firsts, old_count
+            )
+            if done == len(keys):
+                return numbers, firsts[: self.count - old_count]
+            larger = np.zeros((4 * len(self._cells), 2), np.uint64)
+            _move(self._cells, larger)
+            self._cells = larger
+
+    def find(self, keys: Hashes) -> Ints:
+        """Give the number of each key in a matrix; 0 for one that has none."""
+        numbers = np.empty(keys.shape, np.int32)
+        _find_all(self._cells, keys, numbers)
+        return numbers
+
+
+@jit
+def _find(cells: Hashes, key: np.uint64) -> int:
+    mask = len(cells) - 1
+    place = np.int64((key * _SCRAMBLE) >> np.uint64(32)) & mask
+    while cells[place, 1] and cells[place, 0] != key:
+        place = (place + 1) & mask
+    return int(place)
+
+
+@jit
+def _number(
+    cells: Hashes,
+    count: int,
+    keys: Hashes,
+    start: int,
+    numbers: Ints,
+    firsts: Ints,
+    old_count: int,
+) -> tuple[int, int]:
+    """Stop early, at the position returned, if the table gets half full."""
+    for position in range(start, len(keys)):
+        place = _find(cells, keys[position])
+        if not cells[place, 1]:
+            if 2 * count >= len(cells):
+                return position, count
+            firsts[count - old_count] = position
+            count += 1
+            cells[place, 0] = keys[position]
+            cells[place, 1] = count
+        numbers[position] = np.int64(cells[place, 1]) - 1
+    return len(keys), count
+
+
+@jit
+def _find_all(cells: Hashes, keys: Hashes, numbers: Ints) -> None:
+    for row in range(keys.shape[0]):
+        for column in range(keys.shape[1]):
+            place = _find(cells, keys[row, column])
+            numbers[row, column] = np.int64(cells[place, 1]) - (cells[place, 1] > 0)
+
+
+@jit
+def _move(cells: Hashes, larger: Hashes) -> None:
+    for old in range(len(cells)):
+        if cells[old, 1]:
+            place = _find(larger, cells[old, 0])
+            larger[place, 0] = cells[old, 0]
+            larger[place, 1] = cells[old, 1]

@@ -1,0 +1,113 @@
+"""The classic tagger architectures, over a plain vocabulary of lower-cased words."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from spacy.attrs import SENT_START
+from thinc.api import Dropout, Embed, Model, Relu, chain
+
+from .arrays import Ints
+from .batch import Batch, read_attrs
+from .over_words import Encoder, over_words
+
+_Forward = tuple[Any, Callable[[Any], Any]]
+
+
+def build_plain_window(
+    *,
+    width: int,
+    window_size: int,
+    min_count: int,
+    dense_widths: list[int],
+    lstm_width: int = 0,
+) -> Encoder:
+    """Registered as `spacy_it_ctxtagger.PlainWindow.v1`.
+
+    The window's embeddings are flattened or, given `lstm_width`, read by a BiLSTM.
+    Dense ReLU layers follow, each with dropout at the training's rate.
+    """
+    span = 2 * window_size + 1
+    layers: list[Any] = [Model("flatten", _flatten_windows, layers=[Embed(width)])]
+    inputs = span * width
+    if lstm_width:
+        from .recurrent import window_lstm
+
+        layers.append(window_lstm(width, lstm_width))
+        inputs = 2 * lstm_width
+    for outputs in dense_widths:
+        layers += [Relu(outputs, inputs), Dropout()]
+        inputs = outputs
+    classifier = chain(*layers)
+    windows: Any = Model("id_windows", _id_windows, attrs={"size": window_size})
+    encoder = over_words(word_ids(min_count), chain(windows, classifier), width=inputs)
+    encoder.set_ref("classifier", classifier)
+    return encoder
+
+
+def build_sentence_rnn(*, width: int, hidden_width: int, min_count: int, cell: str) -> Encoder:
+    """Registered as `spacy_it_ctxtagger.SentenceRNN.v1`: a BiLSTM or BiGRU."""
+    from .recurrent import sentence_rnn
+
+    words = chain(word_ids(min_count), Embed(width), Dropout())
+    return over_words(words, sentence_rnn(cell, width, hidden_width), width=2 * hidden_width)
+
+
+def build_encoder_decoder(
+    *, width: int, hidden_width: int, min_count: int, cell: str
+) -> Encoder:
+    """Registered as `spacy_it_ctxtagger.EncoderDecoder.v1`.
+
+    One network reads the sentence; a second gets only its last state, at every word.
+    """
+    from .recurrent import encoder_decoder
+
+    words = chain(word_ids(min_count), Embed(width), Dropout())
+    return over_words(words, encoder_decoder(cell, width, hidden_width), width=hidden_width)
+
+
+def word_ids(min_count: int) -> Model[Batch, Any]:
+    """Number the words seen `min_count` times or more from 1. Any other word is 0."""
+    attrs = {"min_count": min_count, "ids": {}, "size": 0, "reads_batch": True}
+    return Model("word_ids", _look_up_words, init=_count_words, attrs=attrs)
+
+
+def _count_words(model: Model[Batch, Any], X: Batch, Y: Any = None) -> None:
+    counts = Counter(X.new.spellings[number].lower() for number in X.numbers.tolist())
+    kept = sorted(word for word in counts if counts[word] >= model.attrs["min_count"])
+    model.attrs["ids"] = {word: index for index, word in enumerate(kept, 1)}
+    model.attrs["size"] = len(kept) + 1
+
+
+def _look_up_words(model: Model[Batch, Any], batch: Batch, is_train: bool) -> _Forward:
+    ids = [model.attrs["ids"].get(word.lower(), 0) for word in batch.new.spellings]
+    return np.array(ids, np.int32)[batch.numbers], _no_gradient
+
+
+def _no_gradient(d_output: Any) -> None:
+    return None
+
+
+def sentence_numbers(batch: Batch) -> Ints:
+    """Number each word's sentence: its passage, cut at any boundaries that are set."""
+    starts = np.cumsum(read_attrs(batch.docs, [SENT_START]) == 1)[batch.positions]
+    return np.asarray(np.unique(starts + batch.passages, return_inverse=True)[1], np.int32)
+
+
+def windows_of_ids(ids: Ints, sentences: Ints, size: int) -> Ints:
+    """Give the IDs around each word, with 0 for places outside its sentence."""
+    places = np.arange(len(ids))[:, None] + np.arange(-size, size + 1)
+    clipped = places.clip(0, len(ids) - 1)
+    inside = (places == clipped) & (sentences[clipped] == sentences[:, None])
+    return np.asarray(ids[clipped] * inside, np.int32)
+
+
+def _id_windows(model: Model[Any, Any], inputs: tuple[Ints, Batch], is_train: bool) -> _Forward:
+    ids, batch = inputs
+    return windows_of_ids(ids, sentence_numbers(batch), model.attrs["size"]), _no_gradient
+
+
+def _flatten_windows(model: Model[Any, Any], windows: Ints, is_train: bool) -> _Forward:
+    vectors, backprop = model.layers[0](windows.ravel(), is_train)
+    return vectors.reshape(len(windows), -1), lambda d: backprop(d.reshape(vectors.shape))

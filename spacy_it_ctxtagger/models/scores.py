@@ -1,0 +1,76 @@
+"""Decisions among a model's output columns, from the plain forward pass."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+
+from .arrays import Floats, Ints
+from .batch import Batch
+from .tagger import TaggerModel
+
+# In place of a menu: the one that follows the column that the last decision picked.
+FOLLOW = -1
+
+
+class Menus:
+    """Numbered sets of columns. Each decision picks one column from one menu."""
+
+    def __init__(self, followers: Sequence[Sequence[int]]) -> None:
+        """`followers` has the menu that follows each of the first, or leading, columns."""
+        self._numbers: dict[tuple[int, ...], int] = {}
+        # A row holds a menu's size, then its columns.
+        self.table: Ints = np.zeros((0, 1), np.int32)
+        self.following: Ints = np.array(list(map(self.number, followers)), np.int32)
+
+    def number(self, columns: Sequence[int]) -> int:
+        """Give a menu's number, adding the menu if it is new."""
+        key = tuple(columns)
+        if key not in self._numbers:
+            self._numbers[key] = len(self.table)
+            extra = max(0, len(key) + 1 - self.table.shape[1])
+            self.table = np.pad(self.table, ((0, 1), (0, extra)))
+            self.table[-1, : len(key) + 1] = (len(key), *key)
+        return self._numbers[key]
+
+
+class Reader(Protocol):
+    """Runs a model over batches that all come from one `FormIndex`."""
+
+    def decide(self, batch: Batch, choices: Ints) -> None:
+        """Replace each menu number by its best column. The shape is (decisions, words)."""
+
+    def logits(self, batch: Batch, menus: Ints, width: int) -> Floats:
+        """Score the first `width` columns for each word; -inf for those off its menu."""
+
+
+class PlainReader:
+    """Works with any encoder, and is the reference that the fast path must match."""
+
+    def __init__(self, model: TaggerModel, menus: Menus) -> None:
+        self._model, self._menus = model, menus
+
+    def decide(self, batch: Batch, choices: Ints) -> None:
+        if len(batch.positions):
+            looks = self._model.predict(list(batch.docs))
+            for decision, menus in enumerate(choices):
+                if menus[0] == FOLLOW:
+                    menus[:] = self._menus.following[choices[decision - 1]]
+                menus[:] = self._logits(looks, menus, looks[0].shape[1]).argmax(axis=1)
+
+    def logits(self, batch: Batch, menus: Ints, width: int) -> Floats:
+        looks = self._model.predict(list(batch.docs)) if len(menus) else []
+        return self._logits(looks, menus, width)
+
+    def _logits(self, looks: list[Floats], menus: Ints, width: int) -> Floats:
+        logits = np.full((len(menus), width), -np.inf, np.float32)
+        for menu in np.unique(menus):
+            size, *columns = self._menus.table[menu]
+            cells = np.ix_(np.flatnonzero(menus == menu), columns[:size])
+            scores = looks[0][cells]
+            if size > 1 and len(looks) > 1:
+                runner_up, winner = np.sort(scores, axis=1)[:, -2:].T
+                unsure = winner - runner_up < self._model.attrs["margin"]
+                scores[unsure] = looks[1][cells][unsure]
+            logits[cells] = scores
+        return logits

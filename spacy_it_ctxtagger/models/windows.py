@@ -1,0 +1,29 @@
+"""A layer that makes windows of word vectors, which stop at a passage's edges."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from thinc.api import Model
+from thinc.types import Floats2d
+
+from .batch import Batch
+
+Window: TypeAlias = Model[tuple[Any, Batch], Floats2d]
+
+
+def window(size: int) -> Window:
+    """Join each word's vector to `size` more on each side, padding with zeros."""
+    return Model("window", forward, attrs={"size": size})
+
+
+def forward(
+    model: Window, inputs: tuple[Any, Batch], is_train: bool
+) -> tuple[Floats2d, Callable[[Floats2d], Floats2d]]:
+    vectors, batch = inputs
+    size = model.attrs["size"]
+    lengths: Any = batch.passage_lengths()
+
+    def backprop(d_windows: Floats2d) -> Floats2d:
+        return model.ops.backprop_seq2col(d_windows, size, lengths=lengths)
+
+    return model.ops.seq2col(vectors, size, lengths=lengths), backprop

@@ -1,0 +1,245 @@
+"""What `ctx_tagger` and `ctx_ner` share: weights, batching, caches and training."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Optimizer
+
+from ..errors import WeightsError
+from ..models.arrays import Floats
+from ..models.batch import FormIndex
+from ..models.fast import FastReader, has_fast_path
+from ..models.scores import Menus, PlainReader, Reader
+from ..models.tagger import TaggerModel, settings_of
+from ..pretrained import weights_path
+from . import weights
+from .annotations import Annotations
+
+# The caches start afresh after this many distinct forms.
+MAX_FORMS = 200_000
+# Documents are read and written while they are still in the processor's cache.
+TOKENS_PER_BATCH = 8192
+_WEIGHTS_FILE = "weights.bin"
+_RESTORE = "Restore the pipeline from a copy, or train it again."
+
+
+Result = TypeVar("Result")
+
+
+class Caches:
+    """All that is derived from a model's weights and from the words seen so far."""
+
+    def __init__(self, model: TaggerModel, fast: bool, menus: Menus) -> None:
+        self.index, self.menus, self.fast = FormIndex(), menus, fast
+        reader = FastReader if fast and has_fast_path(model) else PlainReader
+        self.reader: Reader = reader(model, menus)
+        self._params = [
+            (node, name, node.get_param(name))
+            for node in model.walk()
+            for name in node.param_names
+            if node.has_param(name)
+        ]
+
+    def is_stale(self) -> bool:
+        """Tell whether a weight was replaced, as by `use_params`, or there is no room."""
+        for node, name, param in self._params:
+            if node.get_param(name) is not param:
+                return True
+        return len(self.index) > MAX_FORMS
+
+
+class WindowPipe(TrainablePipe):
+    """A component around a `spacy_it_ctxtagger.Tagger.v1` model.
+
+    Set `fast` to False to predict through the plain forward pass.
+    """
+
+    def __init__(self, vocab: Vocab, model: TaggerModel, name: str, scorer: Any) -> None:
+        super().__init__(vocab, model, name)
+        self.scorer = scorer
+        self.fast = True
+        self.has_weights = False
+        self._why_no_weights = (
+            "The shipped ones fit only the default model: leave the `model` setting out, "
+            "load a trained pipeline, or train this one with `spacy train`."
+        )
+        self._caches: Any = None
+        self._lock = threading.RLock()
+
+    def _learn_labels(self, examples: list[Example]) -> int:
+        """Take the labels from a corpus, and count the output columns; 0 if none."""
+        raise NotImplementedError
+
+    def _annotate(self, docs: list[Doc], caches: Any) -> Annotations:
+        raise NotImplementedError
+
+    def _saved_labels(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _restore_labels(self, saved: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+    def _new_caches(self) -> Caches:
+        return Caches(self.model, self.fast, Menus([]))
+
+    def _require_weights(self) -> None:
+        if not self.has_weights:
+            raise WeightsError(f"'{self.name}' has no weights. {self._why_no_weights}")
+
+    def _with_caches(self, work: Callable[[Any, Any], Result], docs: Any) -> Result:
+        with self._lock:
+            caches, self._caches = self._caches, None
+            if caches is None or caches.fast != self.fast or caches.is_stale():
+                del caches  # Frees the old caches before the new ones are made.
+                self._require_weights()
+                caches = self._new_caches()
+            result = work(docs, caches)
+            # Not reached after an error or an interrupt, which may leave them half filled.
+            self._caches = caches
+            return result
+
+    def predict(self, docs: Iterable[Doc]) -> Annotations:
+        """Work out the annotations of documents that share a vocabulary."""
+        return self._with_caches(self._annotate, list(docs) or [Doc(self.vocab)])
+
+    def set_annotations(self, docs: Iterable[Doc], annotations: Annotations) -> None:
+        annotations.write(docs)
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        for docs in _batches(stream, batch_size):
+            try:
+                self.set_annotations(docs, self.predict(docs))
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+            else:
+                yield from docs
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        """Start from new weights for the examples' labels. Without labels, do nothing."""
+        examples = list(get_examples())
+        columns = self._learn_labels(examples)
+        if not columns:
+            self._require_weights()
+            return
+        self.has_weights, self._caches = False, None
+        docs = [example.predicted for example in examples if len(example.predicted)]
+        self.model.initialize(X=docs, Y=[np.zeros((1, columns), np.float32)])
+        self.has_weights = True
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        self._require_weights()
+        self._caches = None
+        losses = super().update(examples, drop=drop, sgd=sgd, losses=losses)
+        return losses
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        with self._lock:
+            self.model.finish_update(sgd)
+            self._caches = None
+
+    def loss_per_token(self, examples: Sequence[Example]) -> float:
+        """Measure the training loss without dropout, and without learning."""
+        looks: list[Floats] = self.model.predict([example.predicted for example in examples])
+        return float(self.get_loss(examples, looks)[0]) / max(len(looks[0]), 1)
+
+    def load_shipped(self, factory: str) -> None:
+        """Take the shipped weights, if they fit the configured model."""
+        settings = settings_of(self.model)
+        if not has_fast_path(self.model):
+            return
+        try:
+            state = weights.read_shipped(weights_path(factory))
+        except WeightsError as error:
+            # Reported on first use: loading or training weights needs no shipped ones.
+            self._why_no_weights = str(error)
+            return
+        if state["settings"] == settings:
+            self._restore(state, "The shipped file")
+
+    def state(self) -> dict[str, Any]:
+        """Give everything that training produced."""
+        if not self.has_weights:
+            return {}
+        return {
+            "settings": settings_of(self.model),
+            "labels": self._saved_labels(),
+            "model": self.model.to_dict(),
+        }
+
+    def _restore(self, state: dict[str, Any], source: str) -> None:
+        with self._lock:
+            self.has_weights, self._caches = False, None
+            if not state:
+                return
+            try:
+                self.model.from_dict(state["model"])
+            except (ValueError, KeyError) as error:
+                raise WeightsError(
+                    f"{source} does not fit the model that '{self.name}' is configured "
+                    "with. Use the config that it was trained with."
+                ) from error
+            for node in self.model.walk():
+                for name in node.grad_names:
+                    node.set_grad(name, node.ops.xp.zeros_like(node.get_param(name)))
+            self._restore_labels(state["labels"])
+            self.has_weights = True
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return weights.encode(self.state())
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Any:
+        source = f"The data for '{self.name}'"
+        self._restore(weights.decode(bytes_data, source, _RESTORE), source)
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        Path(path, _WEIGHTS_FILE).write_bytes(self.to_bytes())
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Any:
+        file = Path(path, _WEIGHTS_FILE)
+        data = weights.read_file(file, _RESTORE)
+        self._restore(weights.decode(data, str(file), _RESTORE), str(file))
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        kept = {k: v for k, v in vars(self).items() if k not in ("_caches", "_lock")}
+        return type(self), (self.vocab, self.model, self.name), (kept, self.scorer)
+
+    def __setstate__(self, state: tuple[dict[str, Any], Any]) -> None:
+        kept, self.scorer = state
+        self.__dict__.update(kept)
+
+
+def _batches(stream: Iterable[Doc], max_docs: int) -> Iterator[list[Doc]]:
+    """Group documents that share a vocabulary."""
+    docs: list[Doc] = []
+    tokens = 0
+    for doc in stream:
+        if docs and doc.vocab is not docs[0].vocab:
+            yield docs
+            docs, tokens = [], 0
+        docs.append(doc)
+        tokens += len(doc)
+        if tokens >= TOKENS_PER_BATCH or len(docs) >= max_docs:
+            yield docs
+            docs, tokens = [], 0
+    if docs:
+        yield docs

@@ -1,0 +1,91 @@
+"""The component factories and `token._.words`.
+
+spaCy imports this module for every pipeline in any language, so all that is slow to
+import waits until a component is made.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Token
+from thinc.api import Model
+
+from ..italian.fused import split_token
+from ..italian.words import Word
+
+TAGGER_MODEL = {
+    "@architectures": "spacy_it_ctxtagger.Tagger.v1",
+    "second_window": 2,
+    "margin": 1.5,
+    "tok2vec": {
+        "@architectures": "spacy_it_ctxtagger.WindowEncoder.v1",
+        "width": 96,
+        "hidden_width": 128,
+        "window_size": 2,
+        "max_rows": 80000,
+        "word_dropout": 2.0,
+        "include_static_vectors": False,
+    },
+}
+NER_MODEL = TAGGER_MODEL
+
+
+@Language.factory(
+    "ctx_tagger",
+    assigns=["token.tag", "token.pos", "token.morph", "token.lemma", "token.is_sent_start"],
+    default_config={
+        "attrs": ["tag", "pos", "morph", "lemma"],
+        "overwrite": True,
+        "model": TAGGER_MODEL,
+        "scorer": {"@scorers": "spacy_it_ctxtagger.tagger_scorer.v1"},
+    },
+    default_score_weights={
+        "tag_acc": 0.25,
+        "pos_acc": 0.25,
+        "morph_acc": 0.25,
+        "lemma_acc": 0.25,
+        "sents_f": 0.0,
+        "sents_p": None,
+        "sents_r": None,
+    },
+)
+def make_tagger(
+    nlp: Language,
+    name: str,
+    model: Model,
+    attrs: list[str],
+    overwrite: bool,
+    scorer: Callable[..., Any] | None,
+) -> Any:
+    from .tagger import CtxTagger
+
+    tagger = CtxTagger(nlp.vocab, model, name, attrs=attrs, overwrite=overwrite, scorer=scorer)
+    tagger.load_shipped("ctx_tagger")
+    return tagger
+
+
+@Language.factory(
+    "ctx_ner",
+    assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
+    default_config={
+        "model": NER_MODEL,
+        "scorer": {"@scorers": "spacy_it_ctxtagger.ner_scorer.v1"},
+    },
+    default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},
+)
+def make_ner(nlp: Language, name: str, model: Model, scorer: Callable[..., Any] | None) -> Any:
+    from .ner import CtxNer
+
+    ner = CtxNer(nlp.vocab, model, name, scorer=scorer)
+    ner.load_shipped("ctx_ner")
+    return ner
+
+
+def syntactic_words(token: Token) -> list[Word]:
+    """Give `token._.words`."""
+    feats = token.vocab.strings[token.morph.key].removeprefix("_")
+    return split_token(Word(token.text, token.lemma_, token.pos_, token.tag_, feats))
+
+
+Token.set_extension("words", getter=syntactic_words, force=True)

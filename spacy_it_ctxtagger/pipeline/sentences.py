@@ -1,0 +1,64 @@
+"""Turn the model's sentence starts into boundaries that fit the text's spacing."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from spacy.attrs import SENT_START, SPACY
+
+from ..italian.kinds import MARK
+from ..models.arrays import Hashes, Ints
+from ..models.batch import Batch, read_attrs
+from ..models.jit import jit
+
+# spaCy's -1, as `from_array` takes it.
+_CONTINUES = np.uint64(2**64 - 1)
+
+
+def place_starts(batch: Batch, choices: Ints, start_column: int, starts: Hashes) -> None:
+    """Fill in each token's `SENT_START`. Values that are already set stay."""
+    existing = read_attrs(batch.docs, [SENT_START, SPACY])
+    words = (batch.positions, batch.kinds, batch.passages)
+    _place(choices, start_column, *words, np.array(batch.bounds), existing, starts)
+
+
+@jit
+def _place(
+    choices: Ints,
+    start_column: int,
+    positions: Ints,
+    kinds: Ints,
+    passages: Ints,
+    bounds: NDArray[Any],
+    existing: Hashes,
+    starts: Hashes,
+) -> None:
+    starts[:] = _CONTINUES
+    # The first word of the marks that have come since the last space, or -1.
+    opening = -1
+    is_pending = False
+    doc = 0
+    for word, position in enumerate(positions):
+        while bounds[doc + 1] <= position:
+            doc += 1
+        opens_passage = word == 0 or passages[word] != passages[word - 1]
+        follows_space = (
+            opens_passage or positions[word - 1] < position - 1 or existing[position - 1, 1] > 0
+        )
+        opening = word if follows_space else opening
+        is_pending = is_pending or choices[word] == start_column or opens_passage
+        # A mark that touches the text before it closes that sentence.
+        if is_pending and (opening >= 0 or kinds[word] != MARK):
+            first = opening if opening >= 0 else word
+            is_new = first > 0 and positions[first - 1] >= bounds[doc]
+            if is_new and (opening >= 0 or kinds[word - 1] == MARK):
+                starts[positions[first]] = 1
+            is_pending = False
+        if kinds[word] != MARK:
+            opening = -1
+    for doc in range(len(bounds) - 1):
+        if bounds[doc] < bounds[doc + 1]:
+            starts[bounds[doc]] = 1
+    for position in range(len(starts)):
+        if existing[position, 0]:
+            starts[position] = existing[position, 0]

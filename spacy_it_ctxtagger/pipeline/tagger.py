@@ -1,0 +1,168 @@
+"""The `ctx_tagger` component."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from spacy.attrs import LOWER
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Optimizer
+
+from ..italian.lemmas import Lemmatizer
+from ..italian.lexicon import open_lexicon
+from ..italian.tagset import SPACE_TAG
+from ..italian.words import Word
+from ..models.arrays import Flags, Floats
+from ..models.batch import Batch, read_attrs
+from ..models.tagger import TaggerModel
+from ..pretrained import shipped_lexicon
+from .annotations import Annotations
+from .annotator import ATTRS, Annotator
+from .base import WindowPipe
+from .scheme import Scheme, count_lemmas
+from .scorers import score_tagger
+from .tagger_loss import tagger_loss
+
+DEFAULT_ATTRS = ("tag", "pos", "morph", "lemma")
+
+
+class CtxTagger(WindowPipe):
+    """Sets each token's tag, UPOS, features and lemma, and sentence starts."""
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: TaggerModel,
+        name: str = "ctx_tagger",
+        *,
+        attrs: Sequence[str] = DEFAULT_ATTRS,
+        overwrite: bool = True,
+        scorer: Any = score_tagger,
+    ) -> None:
+        if not attrs or not set(attrs) <= set(ATTRS):
+            raise ValueError(
+                f"`attrs` must list one or more of {', '.join(ATTRS)}; it is {attrs!r}."
+            )
+        super().__init__(vocab, model, name, scorer)
+        self.attrs = tuple(attrs)
+        self.overwrite = overwrite
+        self.scheme = Scheme()
+        self._lemmatizer = Lemmatizer(shipped_lexicon(), {})
+        # Gold lemmas seen in training; the lemmatizer learns them before its next use.
+        self._lemma_counts: Counter[Word] = Counter()
+        self._has_new_lemmas = False
+        self._seen = np.zeros(0, np.uint32)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The tags, in the order of the columns of `probabilities`."""
+        tags = {tag or upos for upos, tag in self.scheme.labels}
+        return (*sorted(tags), SPACE_TAG) if tags else ()
+
+    @property
+    def lemmatizer(self) -> Lemmatizer:
+        if self._has_new_lemmas:
+            self._lemmatizer.learn(self._lemma_counts)
+            self._has_new_lemmas = False
+        return self._lemmatizer
+
+    def probabilities(self, doc: Doc) -> Floats:
+        """Give an array with a row for each token and a column for each of `labels`."""
+        batch, by_label = self._with_caches(self._label_probabilities, doc)
+        names = self.labels
+        tag_of = np.zeros((len(self.scheme.labels), len(names)), np.float32)
+        for row, (upos, tag) in enumerate(self.scheme.labels):
+            tag_of[row, names.index(tag or upos)] = 1
+        table = np.zeros((len(doc), len(names)), np.float32)
+        table[:, -1] = 1
+        table[batch.positions] = by_label @ tag_of
+        return table
+
+    def was_trained_on(self, doc: Doc) -> Flags:
+        """Tell, for each token, whether the training data had its word in any case."""
+        return _is_among(_word_marks([doc]), self._seen)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        attrs = [attr for attr in self.attrs if attr in self.scheme.attrs]
+        return dict(self.scorer(examples, **kwargs, attrs=attrs)) if self.scorer else {}
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        examples = list(examples)
+        losses = super().update(examples, drop=drop, sgd=sgd, losses=losses)
+        self._remember(examples)
+        return losses
+
+    def get_loss(
+        self, examples: Iterable[Example], scores: list[Floats]
+    ) -> tuple[float, list[Floats]]:
+        loss = tagger_loss(self.scheme, list(examples), scores)
+        return loss.total, loss.gradients
+
+    def _annotate(self, docs: list[Doc], caches: Annotator) -> Annotations:
+        return caches.annotate(docs, self.attrs, self.overwrite)
+
+    def _label_probabilities(self, doc: Doc, caches: Annotator) -> tuple[Batch, Floats]:
+        return caches.probabilities(doc, self.overwrite)
+
+    def _remember(self, examples: list[Example]) -> None:
+        """Note the examples' words and lemmas."""
+        if not examples:
+            return
+        references = [example.reference for example in examples]
+        marks = _word_marks(references)
+        if len(unseen := marks[~_is_among(marks, self._seen)]):
+            self._seen = np.union1d(self._seen, unseen)
+        if counts := count_lemmas(references):
+            self._lemma_counts.update(counts)
+            self._has_new_lemmas = True
+
+    def _learn_labels(self, examples: list[Example]) -> int:
+        scheme = Scheme.of_corpus([example.reference for example in examples])
+        if not scheme.labels:
+            return 0
+        self.scheme = scheme
+        self._lemmatizer, self._lemma_counts = (Lemmatizer(shipped_lexicon(), {}), Counter())
+        self._seen = self._seen[:0]
+        self._remember(examples)
+        return scheme.width
+
+    def _saved_labels(self) -> dict[str, Any]:
+        return {
+            "scheme": self.scheme.saved(),
+            "lexicon": self.lemmatizer.lexicon.data,
+            "lemmas": self.lemmatizer.table,
+            "seen": self._seen,
+        }
+
+    def _restore_labels(self, saved: dict[str, Any]) -> None:
+        self.scheme = Scheme(**saved["scheme"])
+        self._lemmatizer = Lemmatizer(open_lexicon(saved["lexicon"]), saved["lemmas"])
+        self._lemma_counts, self._has_new_lemmas = Counter(), False
+        self._seen = saved["seen"]
+
+    def _new_caches(self) -> Annotator:
+        return Annotator(self.model, self.fast, self.scheme, self.lemmatizer)
+
+
+def _word_marks(docs: Sequence[Doc]) -> Any:
+    return read_attrs(docs, [LOWER]).astype(np.uint32)
+
+
+def _is_among(marks: Any, ordered: Any) -> Flags:
+    return np.searchsorted(ordered, marks, "right") > np.searchsorted(ordered, marks)
+
+
+def find_tagger(nlp: Language) -> CtxTagger | None:
+    """Give a pipeline's `ctx_tagger`, whatever it is named, if it has one."""
+    return next((pipe for _, pipe in nlp.pipeline if isinstance(pipe, CtxTagger)), None)
