@@ -1,0 +1,1 @@
+"""Corpus conversion, augmentation and distillation."""

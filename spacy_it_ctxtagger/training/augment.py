@@ -1,0 +1,139 @@
+"""Registered augmenters that rewrite clean text as people type it."""
+
+import random
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import Any
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..pipeline.gold import ALTERNATIVES
+from .annotated import Annotated, make_doc, tokens_of
+
+Augmenter = Callable[[Language, Example], Iterator[Example]]
+Change = Callable[[list[Annotated]], list[Annotated]]
+
+
+def capitals(level: float, share: float = 1.0) -> Augmenter:
+    """In `level` of the documents, put `share` of the words in capitals."""
+    return _sometimes(level, partial(_respell, str.upper, share))
+
+
+def lower_case(level: float) -> Augmenter:
+    """Put `level` of the documents in lower case."""
+    return _sometimes(level, partial(_respell, str.lower, 1.0))
+
+
+def ascii_accents(level: float, mark: str = "'") -> Augmenter:
+    """In `level` of the documents, write a final accent as `mark`: `perche'`."""
+    return _sometimes(level, partial(_respell, partial(_ascii_accent, mark), 1.0))
+
+
+def no_final_punctuation(level: float) -> Augmenter:
+    """In `level` of the documents, drop the full stop that ends the text."""
+    return _sometimes(level, _drop_final_punctuation)
+
+
+def stock_tokens(level: float) -> Augmenter:
+    """In `level` of the documents, split `e'` and `dott.` as spaCy's tokenizer does."""
+    return _sometimes(level, _split_as_stock)
+
+
+def swap_entities(level: float) -> Augmenter:
+    """In `level` of the documents, replace each entity by an earlier one of its type."""
+    mentions: defaultdict[str, list[list[Annotated]]] = defaultdict(list)
+    return _sometimes(level, partial(_swap_entities, mentions))
+
+
+def combined(augmenters: dict[str, Any], copies: int = 1) -> Augmenter:
+    """Pass `copies` of each gold document through all the augmenters, in order.
+
+    `spacy train` reads its corpus once, so copies are what gives a document several
+    forms. A document that a teacher labelled gets one copy.
+    """
+
+    def augment(nlp: Language, example: Example) -> Iterator[Example]:
+        examples = [example] * (1 if ALTERNATIVES in example.reference.user_data else copies)
+        for augmenter in augmenters.values():
+            examples = [new for old in examples for new in augmenter(nlp, old)]
+        return iter(examples)
+
+    return augment
+
+
+def _sometimes(level: float, change: Change) -> Augmenter:
+    def augment(nlp: Language, example: Example) -> Iterator[Example]:
+        if random.random() < level:
+            tokens = tokens_of(example.reference)
+            if (changed := change(tokens)) != tokens:
+                words = [token.form for token in changed]
+                spaces = [token.space_after for token in changed]
+                plain = Doc(nlp.vocab, words=words, spaces=spaces)
+                example = Example(plain, make_doc(nlp.vocab, changed))
+        yield example
+
+    return augment
+
+
+def _respell(
+    respell: Callable[[str], str], share: float, tokens: list[Annotated]
+) -> list[Annotated]:
+    changed = []
+    for token in tokens:
+        form = respell(token.form) if random.random() < share else token.form
+        # The lemmatizer must not learn from an invented spelling.
+        changed.append(token if form == token.form else token._replace(form=form, lemma=""))
+    return changed
+
+
+def _ascii_accent(mark: str, form: str) -> str:
+    if form[-1].lower() in "àèéìòù":
+        return form[:-1] + unicodedata.normalize("NFD", form[-1])[0] + mark
+    return form
+
+
+def _drop_final_punctuation(tokens: list[Annotated]) -> list[Annotated]:
+    return tokens[:-1] if len(tokens) > 1 and not tokens[-1].form.strip(".!?…") else tokens
+
+
+@cache
+def _stock_pipeline() -> Language:
+    return spacy.blank("it")
+
+
+def _split_as_stock(tokens: list[Annotated]) -> list[Annotated]:
+    changed = []
+    for token in tokens:
+        word, mark = token.form[:-1], token.form[-1]
+        if word.isalpha() and mark in "'’." and len(_stock_pipeline()(token.form)) == 2:
+            changed.append(token._replace(form=word, space_after=False))
+            # The mark is left unlabelled but for this: it starts no sentence.
+            entity = token.entity.replace("B-", "I-")
+            upos = "PUNCT" if token.upos else ""
+            token = Annotated(mark, "", upos, "", None, token.space_after, False, entity)
+        changed.append(token)
+    return changed
+
+
+def _swap_entities(
+    mentions: defaultdict[str, list[list[Annotated]]], tokens: list[Annotated]
+) -> list[Annotated]:
+    runs: list[list[Annotated]] = []
+    for token in tokens:
+        if runs and token.entity.startswith("I-"):
+            runs[-1].append(token)
+        else:
+            runs.append([token])
+    changed: list[Annotated] = []
+    for run in runs:
+        if run[0].entity.startswith("B-"):
+            mentions[run[0].entity].append(run)
+            first, *rest = random.choice(mentions[run[0].entity])
+            run = [first._replace(starts_sentence=run[0].starts_sentence), *rest]
+        changed += run
+    return changed

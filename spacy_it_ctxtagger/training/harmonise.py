@@ -1,0 +1,118 @@
+"""Bring Italian training data into line with ISDT r2.17, and blank its slips."""
+
+import re
+from functools import cache
+
+from ..italian.fused import split_token
+from ..italian.lemmas import AS_WRITTEN
+from ..italian.lexicon import VERB, WORD_CLASSES
+from ..italian.spelling import APOSTROPHES, key_of, spelling_of
+from ..italian.tagset import VERB_TAGS, is_valid
+from ..italian.words import Word
+from ..pretrained import shipped_lexicon
+from .annotated import Annotated
+
+_TOTALS = {"tutto", "tutta", "tutti", "tutte", "entrambi", "entrambe"}
+
+# What each tag's features look like. Each `name=value` is followed by a bar.
+_AGREEMENT = r"(Gender=\w+\|)?(Number=\w+\|)?"
+_PERSON = rf"{_AGREEMENT}(Person=\d\|)?PronType=Prs\|"
+_VERB = (
+    r"VerbForm=(Inf|Ger)\||Mood=\w+\|Number=\w+\|Person=\d\|Tense=\w+\|VerbForm=Fin\||"
+    r"(Gender=\w+\|)?Number=\w+\|Tense=\w+\|VerbForm=Part\|"
+)
+_FEATURES = {
+    "A": rf"(Degree=\w+\|)?{_AGREEMENT}",
+    "B": r"(Degree=\w+\|)?",
+    "BN": r"PronType=Neg\|",
+    "I": r"(Polarity=\w+\|)?",
+    "N": r"NumType=(Card|Range)\|",
+    "NO": r"(Gender=\w+\|)?(Number=\w+\|)?NumType=Ord\|",
+    "PC": rf"Clitic=Yes\|{_PERSON}",
+    "PE": _PERSON,
+    "RD": rf"Definite=Def\|{_AGREEMENT}PronType=Art\|",
+    "RI": rf"Definite=Ind\|{_AGREEMENT}PronType=Art\|",
+    "S": _AGREEMENT,
+    "SW": r"Foreign=Yes\|",
+    **dict.fromkeys(VERB_TAGS, _VERB),
+    **dict.fromkeys(("AP", "PP"), rf"{_AGREEMENT}Poss=Yes\|PronType=Prs\|"),
+    **{
+        tag: rf"{_AGREEMENT}PronType={kind}\|"
+        for kind, tags in (
+            ("Dem", "DD PD"),
+            ("Exc", "DE"),
+            ("Ind", "DI PI"),
+            ("Int", "DQ PQ"),
+            ("Rel", "DR PR"),
+            ("Tot", "T"),
+        )
+        for tag in tags.split()
+    },
+}
+
+
+@cache
+def fits_tag(feats: str, tag: str) -> bool:
+    """Tell whether a one-word ISDT tag can have these features."""
+    pairs = sorted(feats.split("|"), key=str.lower) if feats else []
+    return bool(re.fullmatch(_FEATURES.get(tag, ""), "".join(f"{p}|" for p in pairs)))
+
+
+def verb_cells(key: str) -> set[str]:
+    """Give the features that the lexicon allows a verb form; none if it cannot say."""
+    # The treebanks annotate present participles in several ways.
+    if key.endswith(("nte", "nti")):
+        return set()
+    readings = shipped_lexicon().readings(key, VERB)
+    return {cell for reading in readings for cell in reading.cells}
+
+
+def harmonise(sentence: list[Annotated]) -> list[Annotated]:
+    """Retag what other treebanks do differently, and blank what cannot be right."""
+    next_tags = [token.xpos for token in sentence[1:]] + [""]
+    return [_without_slips(token) for token in map(_retag, sentence, next_tags)]
+
+
+def _retag(token: Annotated, next_tag: str) -> Annotated:
+    host, joint, clitics = token.xpos.partition("_")
+    if token.upos == "AUX" and host == "V":
+        return token._replace(xpos=f"VA{joint}{clitics}")
+    if host == "DI" and token.form.lower() in _TOTALS and next_tag in ("RD", "DD"):
+        feats = token.feats and token.feats.replace("PronType=Ind", "PronType=Tot")
+        return token._replace(xpos="T", feats=feats)
+    return token
+
+
+def _without_slips(token: Annotated) -> Annotated:
+    if not is_valid(token.upos, token.xpos) or _has_unsplit_clitics(token):
+        return token._replace(lemma="", upos="", xpos="", feats=None)
+    if token.feats is not None and "_" not in token.xpos:
+        cells = token.xpos in VERB_TAGS and verb_cells(key_of(spelling_of(token.form)))
+        if not fits_tag(token.feats, token.xpos) or (cells and token.feats not in cells):
+            token = token._replace(feats=None)
+    whole = Word(token.form, token.lemma, token.upos, token.xpos, token.feats or "")
+    word = split_token(whole)[0]
+    return token._replace(lemma="") if word.lemma and _has_wrong_lemma(word) else token
+
+
+def _has_unsplit_clitics(token: Annotated) -> bool:
+    lexicon, key = shipped_lexicon(), key_of(spelling_of(token.form))
+    is_unlisted = token.xpos in VERB_TAGS and not lexicon.readings(key, VERB)
+    return is_unlisted and bool(lexicon.clitic_summary(key))
+
+
+def _has_wrong_lemma(word: Word) -> bool:
+    """Spot a lemma that is invented, in the wrong case, or a mere copy of its word."""
+    if word.upos in AS_WRITTEN:
+        return word.lemma != word.form and word.lemma == word.form.lower()
+    if word.lemma != word.lemma.lower() or word.lemma[-1] in APOSTROPHES:
+        return True
+    lexicon, word_class = shipped_lexicon(), WORD_CLASSES.get(word.upos, "")
+    key, lemma = (key_of(spelling_of(text)) for text in (word.form, word.lemma))
+    lemmas = {key_of(reading.lemma) for reading in lexicon.readings(key, word_class)}
+    is_unlisted = bool(lemmas) and lemma not in lemmas
+    if word_class == VERB:
+        return (is_unlisted and lemma != "essere") or not lemma.endswith("re")
+    is_inflected = "Plur" in word.feats or (word.upos == "ADJ" and "Fem" in word.feats)
+    is_copy = lemma == key and is_inflected
+    return is_unlisted and (is_copy or lemma not in lexicon.entry_numbers)
