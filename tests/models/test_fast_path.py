@@ -1,0 +1,93 @@
+import random
+
+import numpy as np
+import pytest
+from spacy.tokens import Doc
+from support import PROSE, SMALL_MODEL, annotation, pipeline, toy_examples, train
+
+from spacy_it_ctxtagger.models import fast
+from spacy_it_ctxtagger.models.fast import FastReader
+from spacy_it_ctxtagger.pipeline import base
+from spacy_it_ctxtagger.pretrained import shipped_lexicon
+
+ALL = ["tag", "pos", "morph", "lemma", "sents"]
+
+
+def mixed_words(count):
+    """Real words in a random order, which leaves the model unsure of many."""
+    rng = random.Random(0)
+    rare = rng.sample(list(shipped_lexicon().entry_numbers), count // 2)
+    words = rare + rng.choices([*PROSE.split(), ",", ".", "\n", "\n\n"], k=count // 2)
+    return rng.sample(words, len(words))
+
+
+def assert_paths_agree(nlp):
+    tagger, words = nlp.pipeline[0][1], mixed_words(1500)
+    results = []
+    for tagger.fast in (True, False):
+        doc = nlp(Doc(nlp.vocab, words=words))
+        results.append((annotation(doc), tagger.probabilities(doc)))
+        assert isinstance(tagger._caches.reader, FastReader) == tagger.fast
+    tagger.fast = True
+    assert results[0][0] == results[1][0]
+    np.testing.assert_allclose(results[0][1], results[1][1], atol=1e-4)
+    return results[0][1]
+
+
+def test_matches_plain_pass_before_and_after_more_training():
+    nlp = pipeline(attrs=ALL)
+    before = assert_paths_agree(nlp)
+    nlp(PROSE)
+    train(nlp, toy_examples(nlp), steps=3, initialize=False)
+    assert abs(assert_paths_agree(nlp) - before).max() > 0.1
+
+
+@pytest.mark.parametrize(("window", "second_window"), [(1, 0), (3, 1)])
+def test_matches_plain_pass_at_other_sizes(window, second_window):
+    encoder = SMALL_MODEL["tok2vec"] | {"window_size": window}
+    nlp = pipeline(attrs=ALL, model={"second_window": second_window, "tok2vec": encoder})
+    assert_paths_agree(train(nlp, toy_examples(nlp), steps=20))
+
+
+def test_entities_match_plain_pass():
+    nlp = pipeline("ctx_ner")
+    words = [word.title() if len(word) % 2 else word for word in mixed_words(1000)]
+    found = annotation(nlp(Doc(nlp.vocab, words=words)))
+    nlp.get_pipe("ctx_ner").fast = False
+    assert found == annotation(nlp(Doc(nlp.vocab, words=words)))
+    assert any(token[-1] for token in found)
+
+
+def test_follows_use_params():
+    nlp = pipeline()
+    before = annotation(nlp(PROSE))
+    layer = nlp.get_pipe("ctx_tagger").model.get_ref("first_output")
+    with nlp.use_params({(layer.id, "W"): -layer.get_param("W")}):
+        assert annotation(nlp(PROSE)) != before
+    assert annotation(nlp(PROSE)) == before
+
+
+def test_same_result_whether_caches_are_empty_full_or_evicting(monkeypatch):
+    words = mixed_words(60_000)
+
+    def run(nlp):
+        docs = [Doc(nlp.vocab, words=words[i : i + 3000]) for i in range(0, len(words), 3000)]
+        return [annotation(doc) for doc in nlp.pipe(docs)]
+
+    monkeypatch.setattr(fast, "CACHED_FORMS", 40_000)
+    roomy = pipeline(attrs=ALL)
+    expected = run(roomy)
+    assert run(roomy) == expected
+
+    monkeypatch.setattr(fast, "CACHED_FORMS", 1)
+    monkeypatch.setattr(base, "MAX_FORMS", 20_000)
+    cramped = pipeline(attrs=ALL)
+    assert run(cramped) == expected
+    assert len(cramped.get_pipe("ctx_tagger")._caches.index) < 20_000
+
+
+def test_a_document_is_not_affected_by_its_batch(nlp):
+    texts = [*PROSE.split(". "), "", " ", "porta", "\n\n", PROSE * 20]
+    alone = [annotation(nlp(text)) for text in texts]
+    assert [annotation(doc) for doc in nlp.pipe(texts)] == alone
+    assert [annotation(doc) for doc in nlp.pipe(texts[::-1], batch_size=3)] == alone[::-1]
