@@ -7,14 +7,14 @@ vars:
   kind: assets
   config: configs/default.cfg
   version: 0.1.0
-  generated: 8000
-  steps: 2000
+  generated: 30000
+  steps: 1200
   # Distillation: the teacher, the raw text that it labels, and the student's steps.
   encoder: FacebookAI/xlm-roberta-base
   teacher_epochs: 3
   text: assets/text
   text_format: text
-  student_steps: 8000
+  student_steps: 4500
   gpu: -1
 
 directories: [assets, corpus, training, metrics, packages]
@@ -62,7 +62,7 @@ workflows:
   distill: [convert, generate, teach, label, train-student, evaluate-student]
   refresh: [convert, generate, teach, label-shipped, train-student, ship]
   ner: [convert-ner, train-ner, evaluate-ner]
-  refresh-ner: [convert-ner, train-ner, ship-ner]
+  refresh-ner: [convert-ner, label-ner, train-ner, ship-ner]
   architectures: [compare-architectures]
 
 commands:
@@ -71,8 +71,8 @@ commands:
     script:
       - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_isdt-ud-train.conllu" corpus/train/base/gold/isdt.spacy --harmonise'
       - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_isdt-ud-dev.conllu" corpus/dev/isdt.spacy --harmonise'
-      - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_postwita-ud-train.conllu" corpus/train/base/gold/postwita.spacy --harmonise --posts'
-      - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_postwita-ud-dev.conllu" corpus/dev/postwita.spacy --harmonise --posts'
+      - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_postwita-ud-train.conllu" corpus/train/base/gold/postwita.spacy --harmonise --posts --verb-features'
+      - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_postwita-ud-dev.conllu" corpus/dev/postwita.spacy --harmonise --posts --verb-features'
       - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_markit-ud-train.conllu" corpus/train/base/gold/markit.spacy --harmonise --tags-only'
       - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_markit-ud-dev.conllu" corpus/dev/markit.spacy --harmonise --tags-only'
     deps:
@@ -127,10 +127,11 @@ commands:
     outputs: [corpus/train/labelled]
 
   - name: label-shipped
-    help: Label the text that the shipped weights learnt from
+    help: Label the shipped weights' text; of the novels, the dialogue and some of the rest
     script:
       - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/modern-tokenized.txt.gz" --input-format tokens --output corpus/train/labelled'
       - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/novels.txt.gz" --match "^[-—–«]" --output corpus/train/labelled'
+      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/novels.txt.gz" --match "^[A-I]" --output corpus/train/labelled'
     deps: [training/teacher.pt, "${vars.text}/modern-tokenized.txt.gz", "${vars.text}/novels.txt.gz"]
     outputs: [corpus/train/labelled]
 
@@ -169,7 +170,15 @@ commands:
       - ${vars.kind}/ADG_train.tsv
       - ${vars.kind}/WN_dev.tsv
       - ${vars.kind}/WN_test.tsv
-    outputs: [corpus/ner]
+    outputs: [corpus/ner/train/wn.spacy, corpus/ner/dev.spacy, corpus/ner/test.spacy]
+
+  - name: label-ner
+    help: Fine-tune a teacher on Wikinews, and label the sentences that may have names
+    script:
+      - 'python -m spacy_it_ctxtagger teach corpus/ner/train/wn.spacy training/ner-teacher.pt --encoder "${vars.encoder}" --epochs 1'
+      - 'python -m spacy_it_ctxtagger label training/ner-teacher.pt "${vars.text}/modern-tokenized.txt.gz" --input-format tokens --match "[a-z,] [A-Z]" --output corpus/ner/train/labelled'
+    deps: [corpus/ner/train/wn.spacy, "${vars.text}/modern-tokenized.txt.gz"]
+    outputs: [corpus/ner/train/labelled]
 
   - name: train-ner
     help: Train the entity recogniser

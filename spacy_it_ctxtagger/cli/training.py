@@ -27,6 +27,9 @@ def convert(
     tags_only: Annotated[
         bool, typer.Option("--tags-only", help="Leave out lemmas and features.")
     ] = False,
+    verb_features: Annotated[
+        bool, typer.Option("--verb-features", help="Leave out features, but for verbs'.")
+    ] = False,
     posts: Annotated[
         bool, typer.Option("--posts", help="A unit may hold several sentences, as tweets do.")
     ] = False,
@@ -40,7 +43,12 @@ def convert(
     from ..training.convert import read_bio, read_treebank
 
     file = TextFile(source, encoding)
-    options = {"isdt": harmonise, "tags_only": tags_only, "posts": posts}
+    options = {
+        "isdt": harmonise,
+        "tags_only": tags_only,
+        "verb_features": verb_features,
+        "posts": posts,
+    }
     sentences = read_bio(file) if bio else read_treebank(file, **options)
     if (first := next(sentences, None)) is None:
         raise InputError(f"{source}: there is no sentence to convert")
@@ -52,7 +60,7 @@ def convert(
 def generate(
     gold: _Gold,
     output: _Output,
-    count: Annotated[int, typer.Option(min=1, help="How many sentences.")] = 8000,
+    count: Annotated[int, typer.Option(min=1, help="How many sentences.")] = 30000,
 ) -> None:
     """Generate imperatives, first and second persons, clitics and dialogue."""
     refuse_overwriting([gold], output)

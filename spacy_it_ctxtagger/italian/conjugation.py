@@ -73,6 +73,7 @@ _IRREGULAR = {
     },
     "dare": {
         "Ind Pres": "do/dò dai dà/da diamo date danno",
+        "Ind Past": "diedi/detti desti diede/dette demmo deste diedero/dettero",
         "Sub Pres": "dia dia dia diamo diate diano",
         "Imp Pres": "- dai/dà/da - diamo date -",
     },
@@ -88,6 +89,7 @@ _IRREGULAR = {
     },
     "dire": {
         "Ind Pres": "dico dici dice diciamo dite dicono",
+        "Ind Past": "dissi dicesti disse dicemmo diceste dissero",
         "Imp Pres": "- dì/di - diciamo dite -",
     },
     "potere": {"Ind Pres": "posso puoi può possiamo potete possono"},
@@ -96,6 +98,7 @@ _IRREGULAR = {
 }
 # Prefixes whose compounds follow an irregular verb: `rifare`, but not `truffare`.
 _PREFIXES = ("", "ri", "dis", "soddis", "stra", "contraf", "sopraf", "sotto")
+_LONGEST_ENDING = len("erebbero")
 IRREGULAR_VERBS = tuple(_IRREGULAR)
 
 Cells = dict[str, tuple[str, ...]]
@@ -162,7 +165,7 @@ def _join(stem: str, ending: str, infinitive_ending: str) -> str:
 
 def regular_forms(lemma: str) -> Cells:
     """Conjugate a verb as if it were regular."""
-    stem, conjugation = lemma[:-3], lemma[-3:]
+    stem, conjugation = _stem_of(lemma)
     forms: Cells = {}
     if conjugation in ("are", "ere", "ire"):
         for ending, cells in _endings(conjugation).items():
@@ -173,13 +176,22 @@ def regular_forms(lemma: str) -> Cells:
 
 def regular_readings(form: str) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Yield each (lemma, cells) of which `form` would be regular, longest ending first."""
-    for cut in range(1, len(form)):
+    for cut in range(max(3, len(form) - _LONGEST_ENDING), len(form)):
         stem, ending = form[:cut], form[cut:]
-        for conjugation in ("are", "ire", "ere"):
-            if cells := _endings(conjugation).get(ending):
-                for full_stem in (stem, stem.removesuffix("h"), stem + "i"):
-                    if _join(full_stem, ending, conjugation) == form:
-                        yield full_stem + conjugation, cells
+        for conjugation, cells in _conjugations_by_ending().get(ending, ()):
+            for full_stem in (stem, stem.removesuffix("h"), stem + "i"):
+                if _join(full_stem, ending, conjugation) == form:
+                    yield full_stem + conjugation, cells
+
+
+@cache
+def _conjugations_by_ending() -> dict[str, list[tuple[str, tuple[str, ...]]]]:
+    found: dict[str, list[tuple[str, tuple[str, ...]]]] = {}
+    # New verbs nearly all take -are, and a few -ire.
+    for conjugation in ("are", "ire", "ere"):
+        for ending, cells in _endings(conjugation).items():
+            found.setdefault(ending, []).append((conjugation, cells))
+    return found
 
 
 def cells_of(form: str, lemma: str, paradigm: Collection[str] = ()) -> tuple[str, ...]:
@@ -200,8 +212,12 @@ def cells_of(form: str, lemma: str, paradigm: Collection[str] = ()) -> tuple[str
     return _regular_cells(form, lemma) or _irregular_cells(form, lemma, paradigm)
 
 
+def _stem_of(lemma: str) -> tuple[str, str]:
+    return "bev" if lemma == "bere" else lemma[:-3], lemma[-3:]
+
+
 def _regular_cells(form: str, lemma: str) -> tuple[str, ...]:
-    stem, conjugation = lemma[:-3], lemma[-3:]
+    stem, conjugation = _stem_of(lemma)
     cells: tuple[str, ...] = ()
     if conjugation in ("are", "ere", "ire"):
         endings = _endings(conjugation)
@@ -212,11 +228,16 @@ def _regular_cells(form: str, lemma: str) -> tuple[str, ...]:
     return cells
 
 
+def is_subjunctive_stem(stem: str, paradigm: Collection[str]) -> bool:
+    """Tell `facess-`, which goes with `faceste`, from a remote past such as `diss-`."""
+    return stem.endswith("ss") and stem[:-1] + "te" in paradigm
+
+
 def _irregular_cells(form: str, lemma: str, paradigm: Collection[str]) -> tuple[str, ...]:
     stem, vowel = form[:-1], form[-1]
     cells: tuple[str, ...] = ()
     if vowel in "ie" and stem + "ero" in paradigm and stem + "i" in paradigm:
-        if stem + "imo" not in paradigm:
+        if not is_subjunctive_stem(stem, paradigm):
             cells += (finite("Ind", "Past", "1" if vowel == "i" else "3", "Sing"),)
     if vowel in PARTICIPLES and stem.endswith(("s", "t")):
         if paradigm:
@@ -229,7 +250,7 @@ def _irregular_cells(form: str, lemma: str, paradigm: Collection[str]) -> tuple[
     if (
         form.endswith("ero")
         and not form.endswith("rebbero")
-        and form[:-3] + "imo" not in paradigm
+        and not is_subjunctive_stem(form[:-3], paradigm)
     ):
         return (finite("Ind", "Past", "3", "Plur"),)
     # Verbs such as `fare`, `dire` and `porre` take the endings of -ere on a longer stem.

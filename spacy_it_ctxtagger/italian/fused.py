@@ -1,7 +1,7 @@
 """Split fused tokens: `della` into di + la, `dammelo` into da + me + lo."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from .conjugation import GERUND, INFINITIVE, cells_of
 from .spelling import APOSTROPHES, key_of, spelling_of
@@ -80,6 +80,10 @@ def split_clitics(key: str, count: int) -> tuple[str, ...] | None:
     host = key[: -sum(map(len, clitics))]
     if len(host) < 2:
         return None
+    # `dammelo` has two clitics, though `mettetelo` may have one.
+    if count == 1 and clitics[0] != "si" and host[-1] == "e":
+        if not host.endswith(("ate", "ete", "ite")) and split_clitics(key, 2):
+            return None
     if host[-1] == clitics[0][0]:
         return (host[:-1], *clitics) if _SHORT_IMPERATIVE.fullmatch(host[:-1]) else None
     if len(host) == 2:
@@ -108,6 +112,7 @@ def split_key(key: str, tag: str) -> tuple[str, ...] | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def host_cell(cells: tuple[str, ...], clitic: str) -> str:
     """Choose, among a verb form's cells, the one that takes this clitic."""
     # No imperative takes `si`: `trovatesi` is a participle and `vendesi` an indicative.

@@ -53,6 +53,7 @@ _ADJECTIVES = {
         for end in ("al", "il", "ol", "nt", "es", "ens", "ac", "on", "or", "form", "oid")
         for vowel in "ei"
     },
+    "egli": "ello",
     "are": "are aro",
     "ari": "ario are aro",
     "tori": "torio tore",
@@ -60,6 +61,8 @@ _ADJECTIVES = {
     "e": "o e",
     "i": "o e io",
 }
+_FEMININE_PLURAL = "Gender=Fem|Number=Plur"
+_ACCENTS = set("àèéìòù")
 _OLD_IMPERFECT = re.compile("ea(no)?$")
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 
@@ -96,6 +99,10 @@ class Lemmatizer:
             is_name = is_recased and self.lexicon.is_lemma(key, NAME)
             return spelling.capitalize() if is_name else spelling, feats
         word_class = WORD_CLASSES.get(upos, "")
+        if upos == "NOUN" and feats == _FEMININE_PLURAL and key[-1] == "e":
+            # The lexicon has one lemma for `sale`, and it is not `sala`.
+            if self.lexicon.is_lemma(key[:-1] + "a", NOUN):
+                return key[:-1] + "a", feats
         entry = self.lexicon.entry_numbers.get(key, 0)
         if edit := _listed_edit(self.lexicon, entry, word_class, feats):
             return key[: len(key) - edit[0]] + edit[1], feats
@@ -132,9 +139,13 @@ class Lemmatizer:
         host, clitic = keys[:2]
         if learnt := self.table.get(host, {}).get(upos):
             return learnt
-        readings = self.lexicon.readings(host, VERB) or self._guess_verbs(host)
-        cells = tuple(cell for reading in readings for cell in reading.cells)
-        return _verb_lemma(readings, host_cell(cells, clitic)) or host
+        entry = self.lexicon.entry_numbers.get(host, 0)
+        cell = host_cell(self.lexicon.cells[entry], clitic)
+        if edit := _listed_edit(self.lexicon, entry, VERB, cell):
+            return host[: len(host) - edit[0]] + edit[1]
+        guesses = self._guess_verbs(host)
+        cells = tuple(cell for guess in guesses for cell in guess.cells)
+        return _verb_lemma(guesses, host_cell(cells, clitic)) or host
 
     def _by_rule(self, word: str, key: str, word_class: str, feats: str) -> str:
         if word_class == VERB:
@@ -152,13 +163,13 @@ class Lemmatizer:
         for form in (_OLD_IMPERFECT.sub(r"eva\1", key), *(parts[0] for parts in splits)):
             if listed := self.lexicon.readings(form, VERB):
                 return _verb_lemma(listed, feats)
-        # No lemma is invented from an ending that does not go with the features.
-        guesses = [
-            guess
-            for guess in self._guess_verbs(key)
-            if not feats or feats in guess.cells or self.lexicon.is_lemma(guess.lemma, VERB)
-        ]
-        return _verb_lemma(guesses, feats)
+        # A short ending says little, so it must also go with the features.
+        for guess in self._guess_verbs(key):
+            ending = len(key) - len(guess.lemma) + len("are")
+            is_likely = ending >= 3 or not feats or feats in guess.cells
+            if is_likely or self.lexicon.is_lemma(guess.lemma, VERB):
+                return guess.lemma
+        return ""
 
     def _guess_verbs(self, key: str) -> list[Reading]:
         """Read a form as a regular verb's, a listed verb's if there is one."""
@@ -182,7 +193,9 @@ def _listed_edit(
     """Choose the lexicon's lemma: how many letters to cut, and which to add."""
     edits = [edit for edit in lexicon.entries[entry] if edit[0] == word_class]
     if not edits:
-        return None
+        # In any word class, a missing accent is put back: `perche`.
+        accents = (edit[1:3] for edit in lexicon.entries[entry] if edit[2] in _ACCENTS)
+        return next(accents, None)
     _, cut, added, _ = next((edit for edit in edits if feats in edit[3]), edits[0])
     if word_class == NOUN and cut and added[-1:] in "aeo":
         # Morph-it! files `ragazze` under `ragazzo` and `dischetti` under `disco`, and

@@ -34,6 +34,8 @@ class Lexicon:
         self.data = data
         stored = srsly.msgpack_loads(zlib.decompress(data), use_list=False)
         self.entries: tuple[tuple[Edit, ...], ...] = stored["entries"]
+        # For each entry: the cells of all its verbs.
+        self.cells = [sum((edit[3] for edit in entry), ()) for entry in self.entries]
         # For each entry: checksums of its word classes, verb cells and inflection.
         self.summaries = np.array(stored["summaries"], np.uint64)
         numbers = np.array(range(len(self.entries)), dtype=object)
@@ -65,15 +67,9 @@ class Lexicon:
         for count in (1, 2):
             parts = split_clitics(key, count)
             if parts and (entry := self.entry_numbers.get(parts[0])):
-                if cell := _host_cell(self, entry, parts[1]):
+                if cell := host_cell(self.cells[entry], parts[1]):
                     summary += f"{count}{cell}"
         return summary
-
-
-@lru_cache(maxsize=10_000)
-def _host_cell(lexicon: Lexicon, entry: int, clitic: str) -> str:
-    edits = lexicon.entries[entry]
-    return host_cell(tuple(cell for edit in edits for cell in edit[3]), clitic)
 
 
 @lru_cache(maxsize=2)

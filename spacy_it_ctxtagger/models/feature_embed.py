@@ -10,9 +10,12 @@ from thinc.types import Floats2d
 from ..pretrained import shipped_lexicon
 from .batch import Batch
 from .feature_rows import FeatureRows
-from .word_features import IDENTITY_COLUMNS
+from .word_features import IDENTITY_COLUMNS, LEXICON_COLUMNS
 
 FEATURE_DROPOUT = 0.1
+LEAST_WORD_DROPOUT = 0.02
+# This share of the hidden words lose their lexicon entry too, as new words lack one.
+UNLISTED_SHARE = 0.25
 
 
 def feature_embed(*, width: int, max_rows: int, word_dropout: float) -> Model[Batch, Floats2d]:
@@ -44,11 +47,11 @@ def forward(
     ops: Any = model.ops
     rows = model.attrs["features"].of_forms(batch.new)[batch.numbers]
     if is_train:
-        draws = np.random.random(rows.shape)
-        draws[:, :IDENTITY_COLUMNS] = draws[:, :1]
-        hidden = draws < FEATURE_DROPOUT
-        rare = model.attrs["row_dropout"][rows[:, :1]]
-        hidden[:, :IDENTITY_COLUMNS] |= draws[:, :1] > 1 - rare
+        hidden = np.random.random(rows.shape) < FEATURE_DROPOUT
+        rates = LEAST_WORD_DROPOUT + model.attrs["row_dropout"][rows[:, :1]]
+        draws = np.random.random(rates.shape)
+        hidden[:, :IDENTITY_COLUMNS] = draws < rates
+        hidden[:, LEXICON_COLUMNS] |= draws < rates * UNLISTED_SHARE
         rows[hidden] = 0
     rows = np.ascontiguousarray(rows, np.uint32)
 

@@ -73,16 +73,21 @@ def word_ids(min_count: int) -> Model[Batch, Any]:
     return Model("word_ids", _look_up_words, init=_count_words, attrs=attrs)
 
 
+def _lower_case_words(batch: Batch) -> list[str]:
+    strings = batch.docs[0].vocab.strings
+    return [strings[orth].lower() for orth in batch.orths[batch.positions].tolist()]
+
+
 def _count_words(model: Model[Batch, Any], X: Batch, Y: Any = None) -> None:
-    counts = Counter(X.new.spellings[number].lower() for number in X.numbers.tolist())
+    counts = Counter(_lower_case_words(X))
     kept = sorted(word for word in counts if counts[word] >= model.attrs["min_count"])
     model.attrs["ids"] = {word: index for index, word in enumerate(kept, 1)}
     model.attrs["size"] = len(kept) + 1
 
 
 def _look_up_words(model: Model[Batch, Any], batch: Batch, is_train: bool) -> _Forward:
-    ids = [model.attrs["ids"].get(word.lower(), 0) for word in batch.new.spellings]
-    return np.array(ids, np.int32)[batch.numbers], _no_gradient
+    ids = model.attrs["ids"]
+    return np.array([ids.get(word, 0) for word in _lower_case_words(batch)], np.int32), _no_gradient
 
 
 def _no_gradient(d_output: Any) -> None:

@@ -17,6 +17,8 @@ from .jit import jit
 
 # The first columns name the word itself, and are hidden more often in training.
 IDENTITY_COLUMNS = 2
+# The last ones come from the lexicon.
+LEXICON_COLUMNS = slice(12, None)
 COLUMN_COUNT = 18
 
 _FNV_BASIS, _FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)

@@ -14,21 +14,24 @@ from thinc.api import Model
 from ..italian.fused import split_token
 from ..italian.words import Word
 
-TAGGER_MODEL = {
-    "@architectures": "spacy_it_ctxtagger.Tagger.v1",
-    "second_window": 2,
-    "margin": 1.5,
-    "tok2vec": {
-        "@architectures": "spacy_it_ctxtagger.WindowEncoder.v1",
-        "width": 96,
-        "hidden_width": 128,
-        "window_size": 2,
-        "max_rows": 80000,
-        "word_dropout": 2.0,
-        "include_static_vectors": False,
-    },
-}
-NER_MODEL = TAGGER_MODEL
+
+def _model(second_window: int, margin: float, **encoder: Any) -> dict[str, Any]:
+    return {
+        "@architectures": "spacy_it_ctxtagger.Tagger.v1",
+        "second_window": second_window,
+        "margin": margin,
+        "tok2vec": {
+            "@architectures": "spacy_it_ctxtagger.WindowEncoder.v1",
+            "window_size": 2,
+            "word_dropout": 2.0,
+            "include_static_vectors": False,
+            **encoder,
+        },
+    }
+
+
+TAGGER_MODEL = _model(2, 1.5, width=96, hidden_width=128, max_rows=80000)
+NER_MODEL = _model(3, 4.0, width=64, hidden_width=96, max_rows=50000)
 
 
 @Language.factory(

@@ -27,7 +27,7 @@ class Annotated(NamedTuple):
     space_after: bool = True
     starts_sentence: bool | None = None
     entity: str = ""
-    # If a teacher labelled it, the other labels it weighed: (UPOS, tag, probability).
+    # None for gold. Otherwise the other labels that were weighed: (UPOS, tag, probability).
     alternatives: tuple[tuple[str, str, float], ...] | None = None
 
 

@@ -18,6 +18,15 @@ from .annotated import Annotated, make_doc, tokens_of
 Augmenter = Callable[[Language, Example], Iterator[Example]]
 Change = Callable[[list[Annotated]], list[Annotated]]
 
+_SHORT_FORMS = dict(
+    pair.split(":")
+    for pair in """
+    che:ke chi:ki per:x perché:xke/xche/xké/xché/perke/xk però:xò non:nn comunque:cmq
+    anche:anke con:cn sono:sn questo:qst/qsto questa:qst/qsta quando:qnd quanto:qnt
+    tutto:tt qualcosa:qlcs qualcuno:qlcn qualche:qlk/qualke niente:nnt bene:bn
+    """.split()
+)
+
 
 def capitals(level: float, share: float = 1.0) -> Augmenter:
     """In `level` of the documents, put `share` of the words in capitals."""
@@ -32,6 +41,11 @@ def lower_case(level: float) -> Augmenter:
 def ascii_accents(level: float, mark: str = "'") -> Augmenter:
     """In `level` of the documents, write a final accent as `mark`: `perche'`."""
     return _sometimes(level, partial(_respell, partial(_ascii_accent, mark), 1.0))
+
+
+def chat_spelling(level: float) -> Augmenter:
+    """In `level` of the documents, shorten words as text messages do: `xke`, `cmq`."""
+    return _sometimes(level, _shorten)
 
 
 def no_final_punctuation(level: float) -> Augmenter:
@@ -54,7 +68,7 @@ def combined(augmenters: dict[str, Any], copies: int = 1) -> Augmenter:
     """Pass `copies` of each gold document through all the augmenters, in order.
 
     `spacy train` reads its corpus once, so copies are what gives a document several
-    forms. A document that a teacher labelled gets one copy.
+    forms. One that was generated, or labelled by a teacher, gets one copy.
     """
 
     def augment(nlp: Language, example: Example) -> Iterator[Example]:
@@ -95,6 +109,15 @@ def _ascii_accent(mark: str, form: str) -> str:
     if form[-1].lower() in "àèéìòù":
         return form[:-1] + unicodedata.normalize("NFD", form[-1])[0] + mark
     return form
+
+
+def _shorten(tokens: list[Annotated]) -> list[Annotated]:
+    return [
+        token._replace(form=random.choice(_SHORT_FORMS[token.form].split("/")))
+        if token.form in _SHORT_FORMS and random.random() < 0.7
+        else token
+        for token in tokens
+    ]
 
 
 def _drop_final_punctuation(tokens: list[Annotated]) -> list[Annotated]:

@@ -10,11 +10,17 @@ from .harmonise import harmonise
 
 
 def read_treebank(
-    file: TextFile, *, isdt: bool = False, tags_only: bool = False, posts: bool = False
+    file: TextFile,
+    *,
+    isdt: bool = False,
+    tags_only: bool = False,
+    verb_features: bool = False,
+    posts: bool = False,
 ) -> Iterator[list[Annotated]]:
     """Yield a treebank's sentences.
 
-    `isdt` harmonises the tags with ISDT's. `tags_only` drops lemmas and features.
+    `isdt` harmonises the tags with ISDT's. `tags_only` drops lemmas and features, and
+    `verb_features` drops all features but verbs', for treebanks with other conventions.
     `posts` says that each unit is a post, which may hold several sentences.
     """
     for sentence in read_sentences(file):
@@ -27,7 +33,9 @@ def read_treebank(
                 "" if tags_only else word.lemma,
                 word.upos,
                 word.xpos,
-                word.feats if has_feats else None,
+                word.feats
+                if has_feats and (not verb_features or "VerbForm" in word.feats)
+                else None,
                 token.space_after,
                 None if posts else index == 0,
             )

@@ -48,8 +48,10 @@ class _Grammar:
             self._simple_clause: ("...?!", 6),
             self._compound_clause: ("..?", 2),
             self._modal_clause: ("..?", 3),
+            self._question: ("?", 0.7),
+            self._wish: (".", 0.5),
             self._third_person: (".", 2),
-            self._verdict: ("..!", 1),
+            self._verdict: ("..!", 2.5),
             self._presentation: (".!", 0.1),
         }
         [build] = self._rng.choices(list(kinds), [weight for _, weight in kinds.values()])
@@ -114,8 +116,7 @@ class _Grammar:
     def _speaker(self) -> tuple[Phrase, str]:
         """Draw the start of a clause in the first or second person, and its verb's cell."""
         person, number = self._rng.choices(list(_SUBJECTS), [4, 2, 2, 1])[0]
-        feats = f"Number={number}|Person={person}|PronType=Prs"
-        subject = self._maybe(0.2, word(_SUBJECTS[person, number], "PE", feats))
+        subject = self._maybe(0.2, _subject(person, number))
         mood, tense = self._rng.choice(_TENSES).split()
         start = self._opening() + subject + self._maybe(0.2, _NOT)
         return start, finite(mood, tense, person, number)
@@ -124,7 +125,7 @@ class _Grammar:
         start, cell = self._speaker()
         # With nothing before it, a present in the second person reads as an order.
         is_unmarked = "Person=2|Tense=Pres" in cell and not any(t.xpos == "PE" for t in start)
-        clitics = self._maybe(1 if is_unmarked else 0.3, *self._phrases.before_verb())
+        clitics = self._maybe(1 if is_unmarked else 0.4, *self._phrases.before_verb())
         rest = self._complements(with_object=not clitics or self._chance(0.4))
         tokens = [*start, *clitics, self._phrases.verb(cell), *rest]
         if not is_unmarked and self._chance(0.2):
@@ -137,10 +138,8 @@ class _Grammar:
     def _compound_clause(self) -> Phrase:
         start, cell = self._speaker()
         if self._chance(0.35):
-            number = "Number=Sing" if "Sing" in cell else "Number=Plur"
-            while number not in ((adjective := self._phrases.draw("adjective"))[0].feats or ""):
-                pass
-            return [*start, self._phrases.auxiliary("essere", cell), *adjective]
+            adjective = self._phrases.adjective(f"Gender={self._one_of('Masc Fem')}|{cell}")
+            return [*start, self._phrases.auxiliary("essere", cell), adjective]
         auxiliary = self._phrases.auxiliary("avere", cell)
         return [*start, auxiliary, *self._predicate(self._phrases.verb(PARTICIPLES["o"]), 0)]
 
@@ -159,6 +158,21 @@ class _Grammar:
         verb = phrases.verb(INFINITIVE if lemma == modal else PARTICIPLES["o"])
         return [*clause, word(self._one_of("senza per"), "E"), host, verb]
 
+    def _question(self) -> Phrase:
+        asking = [word(self._one_of("che cosa"), "PQ", None)]
+        if self._chance(0.5):
+            asking = [word(self._one_of("dove quando come perché"), "B")]
+        cell = finite("Ind", "Pres", "2", self._one_of("Sing Sing Plur"))
+        return [*asking, self._phrases.verb(cell), *self._complements(with_object=False)]
+
+    def _wish(self) -> Phrase:
+        person, number = self._rng.choice(list(_SUBJECTS))
+        main = word(
+            self._one_of("spero credo penso temo"), "V", finite("Ind", "Pres", "1", "Sing")
+        )
+        verb = self._phrases.verb(finite("Sub", "Pres", person, number))
+        return [main, word("che", "CS"), _subject(person, number), *self._predicate(verb, 0)]
+
     def _third_person(self) -> Phrase:
         """The counterweight to orders: `taglia` after a subject is an indicative."""
         subject = self._phrases.draw("object")
@@ -169,9 +183,9 @@ class _Grammar:
         return [*subject, *clitics, *self._predicate(verb, 0)]
 
     def _verdict(self) -> Phrase:
-        tokens = list(self._phrases.draw("verdict"))
+        tokens = list(self._phrases.verdict())
         while self._chance(0.55):
-            tokens += [self._rng.choice([_COMMA, _COMMA, _AND]), *self._phrases.draw("verdict")]
+            tokens += [self._rng.choice([_COMMA, _COMMA, _AND]), *self._phrases.verdict()]
         return tokens
 
     def _presentation(self) -> Phrase:
@@ -203,6 +217,12 @@ class _Grammar:
         ]
 
 
+def _subject(person: str, number: str) -> Annotated:
+    return word(
+        _SUBJECTS[person, number], "PE", f"Number={number}|Person={person}|PronType=Prs"
+    )
+
+
 def _written(tokens: Phrase) -> Phrase:
     """Set the spacing and the sentence start."""
     following = [token.form for token in tokens[1:]] + [""]
@@ -214,6 +234,7 @@ def _written(tokens: Phrase) -> Phrase:
                 or (len(token.form) > 1 and token.form[-1] in "'’")
             ),
             starts_sentence=index == 0,
+            alternatives=(),
         )
         for index, (token, after) in enumerate(zip(tokens, following, strict=True))
     ]

@@ -80,6 +80,8 @@ def _retag(token: Annotated, next_tag: str) -> Annotated:
     if host == "DI" and token.form.lower() in _TOTALS and next_tag in ("RD", "DD"):
         feats = token.feats and token.feats.replace("PronType=Ind", "PronType=Tot")
         return token._replace(xpos="T", feats=feats)
+    if token.form == "RT" and token.upos == "X":  # As PoSTWITA's later releases have it.
+        return token._replace(upos="SYM", xpos="SYM")
     return token
 
 

@@ -8,7 +8,13 @@ from collections.abc import Iterator
 from importlib.resources import files
 
 from ..errors import import_extra
-from ..italian.conjugation import IRREGULAR_VERBS, cells_of, irregular_forms, regular_forms
+from ..italian.conjugation import (
+    IRREGULAR_VERBS,
+    cells_of,
+    irregular_forms,
+    is_subjunctive_stem,
+    regular_forms,
+)
 from ..italian.fused import split_clitics
 from ..italian.lexicon import ADJECTIVE, NAME, NOUN, VERB, Reading, pack
 from ..italian.spelling import key_of, spelling_of
@@ -43,7 +49,9 @@ def build_lexicon() -> bytes:
                 readings[key].append(reading)
     # People leave accents out: `citta`, `perche`.
     for key in [key for key in readings if key[-1] in _UNACCENTED]:
-        readings.setdefault(key[:-1] + _UNACCENTED[key[-1]], readings[key])
+        plain = readings[key[:-1] + _UNACCENTED[key[-1]]]
+        if all(reading.word_class == NAME for reading in plain):
+            plain += readings[key]
     return pack(readings)
 
 
@@ -70,7 +78,8 @@ def _verb_readings() -> Iterator[tuple[str, Reading]]:
                 paradigms[lemma].add(key_of(spelling_of(form)))
     for lemma in IRREGULAR_VERBS:
         paradigms[lemma].update(irregular_forms(lemma))
-    attested = {form for form, _ in _table(ADJECTIVE)}.union(*paradigms.values())
+    nominals = {form for table in (NOUN, ADJECTIVE) for form, _ in _table(table)}
+    attested = nominals.union(*paradigms.values())
     restored = []
     for lemma, forms in sorted(paradigms.items()):
         forms |= {lemma, re.sub("rr?e$", "r", lemma)}
@@ -104,12 +113,13 @@ def _irregular_pasts(lemma: str, forms: set[str], attested: set[str]) -> set[str
         form[:-3] + vowel
         for form in forms
         if form.endswith("ero") and not form.endswith(("rebbero", "ettero"))
-        if form[:-3] + "imo" not in forms and not lemma.endswith("are")
+        if not is_subjunctive_stem(form[:-3], forms) and not lemma.endswith("are")
         for vowel in "ie"
     }
     for ending, participle in _PARTICIPLE_STEMS.items():
         stem = lemma.removesuffix(ending) + participle
-        if lemma.endswith(ending) and {stem + "o", stem + "a"} <= attested:
+        is_likely = stem + "o" in attested and (stem + "a" in attested or stem + "ero" in forms)
+        if lemma.endswith(ending) and is_likely:
             found.update(stem + vowel for vowel in "oaie")
     return found
 

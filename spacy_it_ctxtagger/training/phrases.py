@@ -8,17 +8,19 @@ from itertools import accumulate
 
 from ..errors import InputError
 from ..italian.fused import CLITIC_PAIRS, attach_clitics, clitic_word, split_key
-from ..italian.lexicon import VERB
+from ..italian.lexicon import NOUN, VERB
 from ..italian.tagset import upos_of
 from ..pretrained import shipped_lexicon
 from .annotated import Annotated
 
 Phrase = list[Annotated]
 
+HOMOGRAPH_SHARE = 0.25
 _PATTERNS = {
     "object": r"(RD|RI) (AP )?S( A)?",
     "place": r"(E_RD|E|E RI) S( A)?",
     "verdict": r"S A|A S",
+    "noun": r"S",
     "adjective": r"A",
 }
 _AUXILIARIES = {"essere", "avere", "potere", "volere", "dovere"}
@@ -51,6 +53,16 @@ class Phrases:
         self._lemmas = sorted({lemma for lemma, _ in self._forms} - _AUXILIARIES)
         weights = (self._verb_counts[lemma] ** 0.6 + 0.2 for lemma in self._lemmas)
         self._weights = list(accumulate(weights))
+        # Common verbs' forms that are nouns too, such as `lavoro` and `gioco`.
+        homographs: defaultdict[str, list[str]] = defaultdict(list)
+        for (lemma, cell), form in self._forms.items():
+            is_common = self._verb_counts[lemma] >= 3 and lemma not in _AUXILIARIES
+            if is_common and "Pres|VerbForm=Fin" in cell and len(form) > 3:
+                if shipped_lexicon().readings(form, NOUN):
+                    homographs[cell].append(form)
+        self._homographs = {
+            cell: forms for cell, forms in homographs.items() if len(forms) > 50
+        }
 
     @staticmethod
     def _collect(run: Phrase, found: defaultdict[str, dict[str, Phrase]]) -> None:
@@ -72,12 +84,32 @@ class Phrases:
     def draw(self, name: str) -> Phrase:
         return self._rng.choice(self._phrases[name])
 
+    def adjective(self, feats: str) -> Annotated:
+        """Draw an adjective whose gender and number are among these features."""
+        for _ in range(100):
+            [adjective] = self.draw("adjective")
+            if adjective.feats and set(adjective.feats.split("|")) <= set(feats.split("|")):
+                break
+        return adjective
+
+    def verdict(self) -> Phrase:
+        """Draw a noun and an adjective; often a noun that looks like a verb."""
+        if self._rng.random() < 0.5:
+            return self.draw("verdict")
+        for _ in range(3):
+            [noun] = self.draw("noun")
+            if shipped_lexicon().readings(noun.form, VERB):
+                break
+        return [noun, self.adjective(noun.feats or "")]
+
     def auxiliary(self, lemma: str, cell: str) -> Annotated:
         tag = "VA" if lemma in ("essere", "avere") else "VM"
         return word(self._forms[lemma, cell], tag, cell)
 
     def verb(self, cell: str) -> Annotated:
         """Draw a main verb, but not a rare one in a form that is a common other word."""
+        if self._rng.random() < HOMOGRAPH_SHARE and cell in self._homographs:
+            return word(self._rng.choice(self._homographs[cell]), "V", cell)
         while True:
             [lemma] = self._rng.choices(self._lemmas, cum_weights=self._weights)
             form = self._forms.get((lemma, cell))

@@ -71,12 +71,18 @@ def test_entities():
 
 def test_a_users_model(tmp_path):
     nlp = pipeline()
-    train(nlp, toy_examples(nlp, FIXTURES / "english.conllu"), 40).to_disk(tmp_path)
+    train(nlp, toy_examples(nlp, FIXTURES / "english.conllu"), 80).to_disk(tmp_path)
     done = ctxtagger(
-        "tag", "-t", "The dog barks. A cat sees the birds.", "-m", tmp_path, "-f", "vertical"
+        "tag",
+        "-t",
+        "A cat sees the birds. She walked to Paris.",
+        "-m",
+        tmp_path,
+        "-f",
+        "vertical",
     )
     assert done.stdout.decode().count("<s>") == 2
-    assert "dog\tNN\tdog" in done.stdout.decode()
+    assert "cat\tNN\tcat" in done.stdout.decode()
 
 
 def test_errors_are_one_line_and_spare_the_files(tmp_path):

@@ -115,6 +115,7 @@ def test_spelling_rules_out_fused_tags():
         return {tag for tag in FUSED_TAGS if allows(word_kind(key), upos_of(tag), tag)}
 
     assert open_to("casa") == open_to("dici") == set()
+    assert open_to("dammelo") == {"V_PC_PC", "VA_PC_PC", "VM_PC_PC"}
     assert open_to("nel") == {"E_RD"}
     assert open_to("eccolo") == {"B_PC"}
     assert {"E_RD", "V_PC"} <= open_to("dagli")

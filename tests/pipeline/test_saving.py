@@ -33,7 +33,7 @@ def test_disk_bytes_and_pickle(tmp_path):
 def test_another_label_set_replaces_the_shipped_one(tmp_path):
     nlp = pipeline()
     examples = toy_examples(nlp, FIXTURES / "english.conllu")
-    train(nlp, examples, steps=30).to_disk(tmp_path)
+    train(nlp, examples).to_disk(tmp_path)
     for copy in (spacy.load(tmp_path), pipeline().from_bytes(nlp.to_bytes())):
         assert [t.tag_ for t in copy("The old dog barks.")] == ["DT", "JJ", "NN", "VBZ", "."]
         train(copy, toy_examples(copy, FIXTURES / "english.conllu"), 1, initialize=False)

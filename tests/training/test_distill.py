@@ -27,7 +27,7 @@ def settings(tmp_path_factory):
     tokenizer = transformers.BertTokenizer.from_pretrained(folder, do_lower_case=False)
     tokenizer.save_pretrained(folder)
     sizes = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
-    config = transformers.BertConfig(len(pieces), intermediate_size=32, **sizes)
+    config = transformers.BertConfig(vocab_size=len(pieces), intermediate_size=32, **sizes)
     torch.manual_seed(0)
     transformers.BertModel(config).save_pretrained(folder)
     return {"encoder": str(folder), "epochs": 150, "learn_rate": 5e-3}

@@ -71,7 +71,9 @@ def test_every_config_learns(config, toy_corpus, tmp_path):
     if "min_count" in config.read_text():
         component = load_config(config)["nlp"]["pipeline"][0]
         overrides[f"components.{component}.model.tok2vec.min_count"] = 1
-        overrides["training.optimizer.learn_rate"] = 0.02
+        overrides["training.optimizer.learn_rate"] = 0.01
+        # At 0.9, two dropouts need thousands of steps to learn anything.
+        overrides["training.dropout"] = 0.2
     nlp, log = run_config(config, corpus, tmp_path, **overrides)
     assert log[-1]["train_loss"] < 0.9 * log[0]["train_loss"]
     assert log[-1]["dev_accuracy"] > log[0]["dev_accuracy"]
