@@ -94,7 +94,7 @@ commands:
   - name: train
     help: Train the tagger on the gold and generated sentences
     script:
-      - 'python -m spacy train "${vars.config}" --output training/tagger --paths.train corpus/train/base --paths.dev corpus/dev --paths.log training/tagger/log.jsonl --training.max_steps ${vars.steps} --gpu-id ${vars.gpu}'
+      - 'python -m spacy train "${vars.config}" --output training/tagger --paths.train corpus/train/base --paths.dev corpus/dev --paths.log training/tagger/log.jsonl --training.optimizer.learn_rate.total_steps ${vars.steps} --gpu-id ${vars.gpu}'
     deps: ["${vars.config}", corpus/train/base, corpus/dev]
     outputs: [training/tagger/model-best, training/tagger/log.jsonl]
 
@@ -138,7 +138,7 @@ commands:
   - name: train-student
     help: Train the tagger on the gold, generated and teacher-labelled sentences
     script:
-      - 'python -m spacy train "${vars.config}" --output training/student --paths.train corpus/train --paths.dev corpus/dev --paths.log training/student/log.jsonl --training.max_steps ${vars.student_steps} --gpu-id ${vars.gpu}'
+      - 'python -m spacy train "${vars.config}" --output training/student --paths.train corpus/train --paths.dev corpus/dev --paths.log training/student/log.jsonl --training.optimizer.learn_rate.total_steps ${vars.student_steps} --gpu-id ${vars.gpu}'
     deps: ["${vars.config}", corpus/train, corpus/dev]
     outputs: [training/student/model-best, training/student/log.jsonl]
 

@@ -35,7 +35,6 @@ from spacy_it_ctxtagger.training.annotated import make_doc
 from spacy_it_ctxtagger.training.convert import read_bio
 
 PEER_TOKENS = 60_000
-SINGLE_SENTENCES = 5000
 _TAGS = ["tok2vec", "tagger"]
 _ALL = ["tok2vec", "tagger", "morphologizer", "lemmatizer", "attribute_ruler"]
 
@@ -88,9 +87,9 @@ def time_all(path: Path, peer: str, others: dict[str, Any], rounds: int) -> None
     text = Text([unit.text for unit in read_units(TextFile(path))])
     sample = text.sample(PEER_TOKENS)
     # This also loads the compiled code, which a process does once.
-    docs = load(entities=True).pipe(text.sample(30 * SINGLE_SENTENCES).paragraphs)
-    sentences = Text([s.text for doc in docs for s in doc.sents][:SINGLE_SENTENCES])
-    few_sentences = sentences.sample(PEER_TOKENS // 6)
+    docs = load(entities=True).pipe(text.paragraphs)
+    sentences = Text([sentence.text for doc in docs for sentence in doc.sents])
+    few_sentences = sentences.sample(PEER_TOKENS // 3)
     rates: defaultdict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
 
     def with_only(names: list[str]) -> Language:
@@ -107,9 +106,11 @@ def time_all(path: Path, peer: str, others: dict[str, Any], rounds: int) -> None
         )
         peer_raw = sample.raw(with_only(_ALL))
         results["All four and sentences, raw text", "spaCy"] = (text.raw(load()), peer_raw)
-        results["One sentence a call", "spaCy"] = (
-            sentences.one_by_one(load()),
-            few_sentences.one_by_one(with_only(_ALL)),
+        peer_single = few_sentences.one_by_one(with_only(_ALL))
+        results["One sentence a call", "spaCy"] = sentences.one_by_one(load()), peer_single
+        results["The same on only 20,000 tokens, when many words are new", "spaCy"] = (
+            few_sentences.one_by_one(load()),
+            peer_single,
         )
         one, two = (text.command_line(path, processes) for processes in (1, 2))
         results["Command line to CoNLL-U, whole process", "spaCy"] = one, peer_raw

@@ -76,7 +76,7 @@ class TextFile:
             with self._open() as stream:
                 while piece := stream.readline(PIECE_LENGTH):
                     if bad := _NOT_TEXT.search(piece):
-                        raise self._encoding_error(line_number, column + bad.start())
+                        raise self._encoding_error(line_number, column + bad.start(), bad[0])
                     yield piece
                     if piece[-1] == "\n":
                         line_number, column = line_number + 1, 0
@@ -117,10 +117,11 @@ class TextFile:
             with TextIOWrapper(raw, self.encoding, errors="surrogateescape") as stream:
                 yield stream
 
-    def _encoding_error(self, line_number: int, column: int) -> InputError:
+    def _encoding_error(self, line_number: int, column: int, char: str = "") -> InputError:
+        nul = " (it has a NUL character)" if char == "\0" else ""
         return InputError(
             f"{self.name}, line {line_number}, column {column + 1}: not "
-            f"{lookup(self.encoding).name.upper()} text. Name the file's encoding "
+            f"{lookup(self.encoding).name.upper()} text{nul}. Name the file's encoding "
             "with --encoding, for example cp1252 or utf-16."
         )
 

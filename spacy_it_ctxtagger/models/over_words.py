@@ -1,16 +1,15 @@
 """Turn layers that work on a batch's words into a spaCy `tok2vec`."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
 from thinc.api import Model, NumpyOps, to_numpy
 from thinc.types import Floats2d
 
+from .architectures import Encoder
 from .batch import Batch, FormIndex
-
-Encoder: TypeAlias = Model[list[Doc], list[Floats2d]]
 
 
 def on_cpu(model: Model[Any, Any]) -> Model[Any, Any]:

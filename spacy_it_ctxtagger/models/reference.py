@@ -1,4 +1,4 @@
-"""The classic tagger architectures, over a plain vocabulary of lower-cased words."""
+"""Layers for the classic architectures, over a plain vocabulary of lower-cased words."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -6,65 +6,22 @@ from typing import Any
 
 import numpy as np
 from spacy.attrs import SENT_START
-from thinc.api import Dropout, Embed, Model, Relu, chain
+from thinc.api import Embed, Model
 
 from .arrays import Ints
 from .batch import Batch, read_attrs
-from .over_words import Encoder, over_words
 
 _Forward = tuple[Any, Callable[[Any], Any]]
 
 
-def build_plain_window(
-    *,
-    width: int,
-    window_size: int,
-    min_count: int,
-    dense_widths: list[int],
-    lstm_width: int = 0,
-) -> Encoder:
-    """Registered as `spacy_it_ctxtagger.PlainWindow.v1`.
-
-    The window's embeddings are flattened or, given `lstm_width`, read by a BiLSTM.
-    Dense ReLU layers follow, each with dropout at the training's rate.
-    """
-    span = 2 * window_size + 1
-    layers: list[Any] = [Model("flatten", _flatten_windows, layers=[Embed(width)])]
-    inputs = span * width
-    if lstm_width:
-        from .recurrent import window_lstm
-
-        layers.append(window_lstm(width, lstm_width))
-        inputs = 2 * lstm_width
-    for outputs in dense_widths:
-        layers += [Relu(outputs, inputs), Dropout()]
-        inputs = outputs
-    classifier = chain(*layers)
-    windows: Any = Model("id_windows", _id_windows, attrs={"size": window_size})
-    encoder = over_words(word_ids(min_count), chain(windows, classifier), width=inputs)
-    encoder.set_ref("classifier", classifier)
-    return encoder
+def id_windows(size: int) -> Model[tuple[Ints, Batch], Any]:
+    """Map word IDs to their windows inside the sentence, (words, 2 * size + 1)."""
+    return Model("id_windows", _id_windows, attrs={"size": size})
 
 
-def build_sentence_rnn(*, width: int, hidden_width: int, min_count: int, cell: str) -> Encoder:
-    """Registered as `spacy_it_ctxtagger.SentenceRNN.v1`: a BiLSTM or BiGRU."""
-    from .recurrent import sentence_rnn
-
-    words = chain(word_ids(min_count), Embed(width), Dropout())
-    return over_words(words, sentence_rnn(cell, width, hidden_width), width=2 * hidden_width)
-
-
-def build_encoder_decoder(
-    *, width: int, hidden_width: int, min_count: int, cell: str
-) -> Encoder:
-    """Registered as `spacy_it_ctxtagger.EncoderDecoder.v1`.
-
-    One network reads the sentence; a second gets only its last state, at every word.
-    """
-    from .recurrent import encoder_decoder
-
-    words = chain(word_ids(min_count), Embed(width), Dropout())
-    return over_words(words, encoder_decoder(cell, width, hidden_width), width=hidden_width)
+def flattened_embed(width: int) -> Model[Any, Any]:
+    """Map windows of IDs to their embeddings, joined in one row."""
+    return Model("flatten", _flatten_windows, layers=[Embed(width)])
 
 
 def word_ids(min_count: int) -> Model[Batch, Any]:
@@ -87,7 +44,9 @@ def _count_words(model: Model[Batch, Any], X: Batch, Y: Any = None) -> None:
 
 def _look_up_words(model: Model[Batch, Any], batch: Batch, is_train: bool) -> _Forward:
     ids = model.attrs["ids"]
-    return np.array([ids.get(word, 0) for word in _lower_case_words(batch)], np.int32), _no_gradient
+    return np.array(
+        [ids.get(word, 0) for word in _lower_case_words(batch)], np.int32
+    ), _no_gradient
 
 
 def _no_gradient(d_output: Any) -> None:

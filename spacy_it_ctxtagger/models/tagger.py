@@ -18,10 +18,10 @@ from .windows import window
 TaggerModel: TypeAlias = Model[list[Doc], list[Floats]]
 
 
-def build_tagger(
-    tok2vec: Model[list[Doc], list[Floats2d]], *, second_window: int = 0, margin: float = 0.0
+def tagger(
+    tok2vec: Model[list[Doc], list[Floats2d]], *, second_window: int, margin: float
 ) -> TaggerModel:
-    """Registered as `spacy_it_ctxtagger.Tagger.v1`.
+    """Score the words of some documents, once or twice.
 
     first scores  = C h + c, where h is a word's vector from `tok2vec`
     g             = h + relu(D [h of each word in the second window] + d)

@@ -16,6 +16,7 @@ from ..italian.spelling import key_of, spelling_of
 from ..italian.tagset import TAGS, VERB_TAGS
 from ..pipeline.tokenizer import blank
 from .annotated import Annotated, begin_entities, join_sentences, write_corpus
+from .boundaries import rare_boundaries
 from .harmonise import fits_tag, verb_cells
 from .teacher import Teacher
 
@@ -37,12 +38,16 @@ def label_text(teacher_path: Path, units: Iterable[Unit], folder: Path) -> None:
                 outdated = list(folder.glob(f"{text_mark}-*.spacy"))
                 nlp = blank()
                 passages = labeller.label([unit.to_doc(nlp) for unit in shard])
-                write_corpus(
-                    path, join_sentences(passages) if shard[0].is_sentence else passages
-                )
+                documents = join_sentences(passages) if shard[0].is_sentence else passages
+                write_corpus(path, map(_with_boundaries, documents))
                 for old in outdated:
                     old.unlink()
             progress.update(sum(len(unit.text) for unit in shard))
+
+
+def _with_boundaries(tokens: list[Annotated]) -> list[Annotated]:
+    starts = rare_boundaries([t.form for t in tokens], [t.space_after for t in tokens])
+    return [t._replace(starts_sentence=s) for t, s in zip(tokens, starts, strict=True)]
 
 
 def _mark(value: Any) -> str:

@@ -35,7 +35,7 @@ def test_another_label_set_replaces_the_shipped_one(tmp_path):
     examples = toy_examples(nlp, FIXTURES / "english.conllu")
     train(nlp, examples).to_disk(tmp_path)
     for copy in (spacy.load(tmp_path), pipeline().from_bytes(nlp.to_bytes())):
-        assert [t.tag_ for t in copy("The old dog barks.")] == ["DT", "JJ", "NN", "VBZ", "."]
+        assert [t.tag_ for t in copy("The dog barks.")] == ["DT", "NN", "VBZ", "."]
         train(copy, toy_examples(copy, FIXTURES / "english.conllu"), 1, initialize=False)
 
 

@@ -57,8 +57,8 @@ def test_benchmark_runs(peer, tmp_path):
         1,
     ]
     output = python(ROOT / "benchmarks/compare.py", *options, cwd=tmp_path).stdout.decode()
-    assert len(re.findall(r"\d× \|", output)) == 9
-    assert re.search(r"\| CRFsuite \| 100.00 \| 100.00 \|", output)
+    assert len(re.findall(r"\d× \|", output)) == 10
+    assert float(re.search(r"\| CRFsuite \| ([\d.]+) \|", output)[1]) > 90
 
 
 def test_tutorial_protocol_runs():

@@ -48,7 +48,8 @@ def interrupt_after(calls, owner, name, monkeypatch):
 
 
 def test_teaching_and_labelling_resume(settings, toy_corpus, tmp_path, monkeypatch):
-    docs, path, folder = (read_corpus(toy_corpus), tmp_path / "teacher.pt", tmp_path / "out")
+    docs = [sentence.as_doc() for doc in read_corpus(toy_corpus) for sentence in doc.sents]
+    path, folder = tmp_path / "teacher.pt", tmp_path / "out"
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(teacher, "SECONDS_BETWEEN_CHECKPOINTS", 0)
         interrupt_after(10, teacher.Teacher, "score", patch)

@@ -77,6 +77,7 @@ def test_every_config_learns(config, toy_corpus, tmp_path):
     nlp, log = run_config(config, corpus, tmp_path, **overrides)
     assert log[-1]["train_loss"] < 0.9 * log[0]["train_loss"]
     assert log[-1]["dev_accuracy"] > log[0]["dev_accuracy"]
+    assert nlp.resume_training()
     assert nlp(SENTENCE).has_annotation("ENT_IOB" if config.stem.endswith("ner") else "TAG")
 
 

@@ -1,4 +1,7 @@
-"""A logger that records loss and accuracy on train and dev, to show overfitting."""
+"""A logger that records loss and accuracy on train and dev, to show overfitting.
+
+spaCy imports this module for every pipeline, so it imports nothing of ours.
+"""
 
 import json
 import random
@@ -12,8 +15,6 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.training.loggers import console_logger
 from spacy.util import resolve_dot_names
-
-from ..pipeline.base import WindowPipe
 
 Logger = tuple[Callable[[dict[str, Any] | None], None], Callable[[], None]]
 
@@ -31,7 +32,7 @@ def curve_logger(path: str | None = None, sample: int = 200) -> Callable[..., Lo
         print_row, finish = console_logger()(nlp, stdout, stderr)
         if path is None:
             return print_row, finish
-        pipe = next(pipe for _, pipe in nlp.pipeline if isinstance(pipe, WindowPipe))
+        pipe = next(pipe for _, pipe in nlp.pipeline if hasattr(pipe, "loss_per_token"))
         samples = {name: _sample(nlp, name, sample) for name in ("train", "dev")}
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         Path(path).write_text("")
