@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.attrs import SENT_START, SPACY
+from spacy.attrs import IS_TITLE, ORTH, SENT_START, SPACY
+from spacy.strings import hash_string
 
 from ..italian.kinds import MARK
 from ..models.arrays import Hashes, Ints
@@ -13,11 +14,13 @@ from ..models.jit import jit
 
 # spaCy's -1, as `from_array` takes it.
 _CONTINUES = np.uint64(2**64 - 1)
+_STOPS = np.array(list(map(hash_string, ".!?")), np.uint64)
+_CLOSERS = np.array(list(map(hash_string, '»”")')), np.uint64)
 
 
 def place_starts(batch: Batch, choices: Ints, start_column: int, starts: Hashes) -> None:
     """Fill in each token's `SENT_START`. Values that are already set stay."""
-    existing = read_attrs(batch.docs, [SENT_START, SPACY])
+    existing = read_attrs(batch.docs, [SENT_START, SPACY, IS_TITLE, ORTH])
     words = (batch.positions, batch.kinds, batch.passages)
     _place(choices, start_column, *words, np.array(batch.bounds), existing, starts)
 
@@ -47,6 +50,15 @@ def _place(
         )
         opening = word if follows_space else opening
         is_pending = is_pending or choices[word] == start_column or opens_passage
+        # The model cannot see spacing, so it cannot tell that this quote closes: `!" Poi`.
+        if follows_space and not opens_passage and word > 1 and existing[position, 2]:
+            stop, closer = positions[word - 2], positions[word - 1]
+            if (
+                stop + 1 == closer
+                and passages[word - 2] == passages[word]
+                and not existing[stop, 1]
+            ):
+                is_pending |= existing[stop, 3] in _STOPS and existing[closer, 3] in _CLOSERS
         # A mark that touches the text before it closes that sentence.
         if is_pending and (opening >= 0 or kinds[word] != MARK):
             first = opening if opening >= 0 else word

@@ -1,7 +1,6 @@
-"""Mark by rule the sentence boundaries that ISDT has too few of to learn.
+"""Mark the sentence boundaries that punctuation and case leave in no doubt.
 
-They are those after a closing quote or bracket, an ellipsis or an exclamation mark.
-Bare full stops are left to the gold data, which knows `art. 5. Titolo` better.
+A teacher gives no boundaries, and ISDT has few closing quotes and ellipses to learn from.
 """
 
 from collections.abc import Sequence
@@ -9,16 +8,15 @@ from collections.abc import Sequence
 _CLOSERS = ("»", "”", ")")
 
 
-def rare_boundaries(forms: Sequence[str], spaces_after: Sequence[bool]) -> list[bool | None]:
-    """Say whether each token starts a sentence; None where the rule does not apply."""
+def plain_boundaries(forms: Sequence[str]) -> list[bool | None]:
+    """Say whether each token starts a sentence; None where that is open to doubt."""
     starts: list[bool | None] = [None] * len(forms)
-    ending = ""
+    follows_stop = False
     for index, form in enumerate(forms):
-        if ending and (form in _CLOSERS or (form == '"' and not spaces_after[index - 1])):
+        if follows_stop and form in _CLOSERS:
             starts[index] = False
-            ending += form
             continue
-        if ending not in ("", ".") and form[0].isalpha():
+        if follows_stop and form[0].isalpha():
             starts[index] = form[0].isupper()
-        ending = "" if form.strip(".!?…") else form
+        follows_stop = not form.strip(".!?…")
     return starts

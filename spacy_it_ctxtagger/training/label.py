@@ -16,7 +16,7 @@ from ..italian.spelling import key_of, spelling_of
 from ..italian.tagset import TAGS, VERB_TAGS
 from ..pipeline.tokenizer import blank
 from .annotated import Annotated, begin_entities, join_sentences, write_corpus
-from .boundaries import rare_boundaries
+from .boundaries import plain_boundaries
 from .harmonise import fits_tag, verb_cells
 from .teacher import Teacher
 
@@ -46,7 +46,7 @@ def label_text(teacher_path: Path, units: Iterable[Unit], folder: Path) -> None:
 
 
 def _with_boundaries(tokens: list[Annotated]) -> list[Annotated]:
-    starts = rare_boundaries([t.form for t in tokens], [t.space_after for t in tokens])
+    starts = plain_boundaries([token.form for token in tokens])
     return [t._replace(starts_sentence=s) for t, s in zip(tokens, starts, strict=True)]
 
 

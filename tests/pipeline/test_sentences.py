@@ -10,6 +10,7 @@ from support import pipeline
         ["Uscì di casa.", '"Torno presto", disse.'],
         ["«Vieni con noi?» chiese la madre.", "«Non posso.»", "Nessuno rispose."],
         ["— Dove vai? — domandò il padre.", "— Vado al mercato."],
+        ['"Vieni qui!"', "Marco tacque.", "(Era tardi.)", "Nessuno si mosse."],
         ["Ho aspettato a lungo...", "Nessuno ha aperto la porta."],
         ["Vedi l'art. 5 e cfr. pag. 12 del volume."],
         ["La riunione di\nMilano è stata\r\nrinviata."],

@@ -8,7 +8,7 @@ from spacy_it_ctxtagger.formats.files import TextFile
 from spacy_it_ctxtagger.italian.fused import split_key
 from spacy_it_ctxtagger.pretrained import shipped_lexicon
 from spacy_it_ctxtagger.training.annotated import Annotated, make_doc, read_corpus, tokens_of
-from spacy_it_ctxtagger.training.boundaries import rare_boundaries
+from spacy_it_ctxtagger.training.boundaries import plain_boundaries
 from spacy_it_ctxtagger.training.convert import read_bio, read_treebank
 from spacy_it_ctxtagger.training.generate import generate_sentences
 from spacy_it_ctxtagger.training.harmonise import harmonise
@@ -119,7 +119,6 @@ def test_the_shipped_lexicon_is_what_the_code_builds():
     assert decompress(build_lexicon()) == decompress(shipped_lexicon().data)
 
 
-def test_rare_boundaries():
-    forms = "Va ? » disse ... Poi . Ora . ) Sì".split()
-    starts = rare_boundaries(forms, [True] * len(forms))
-    assert starts == [None, None, False, False, None, True, None, None, None, False, True]
+def test_plain_boundaries():
+    starts = plain_boundaries("Va ? » disse ... Poi . — Sì".split())
+    assert starts == [None, None, False, False, None, True, None, None, None]
