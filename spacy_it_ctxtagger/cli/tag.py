@@ -1,5 +1,6 @@
 """`ctxtagger tag`."""
 
+import gc
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -68,6 +69,8 @@ def tag(
     from ..formats.inputs import read_all
 
     job = Job(output_format, model=model, entities=entities, to_terminal=to_terminal)
+    # The caches are many long-lived objects, which the collector would keep walking.
+    gc.set_threshold(100_000)
     with quiet_when_reader_leaves(), ExitStack() as stack:
         stream = stack.enter_context(output_stream(output))
         shows_progress = sys.stderr.isatty() and not to_terminal

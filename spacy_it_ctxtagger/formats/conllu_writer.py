@@ -24,6 +24,14 @@ class _Token(NamedTuple):
     entity: str
 
 
+def _ids(count: int) -> list[str]:
+    return list(map(str, range(count)))
+
+
+# Looking a number up is faster than formatting it. A token has up to three words.
+_IDS = _ids(1000)
+
+
 def _annotation(word: Word) -> str:
     """Give the columns from FORM to FEATS."""
     feats = word.feats
@@ -52,16 +60,18 @@ class ConlluWriter(Writer):
             return self._retagged(unit.sentence, [t for run in sentences for t in run.tokens])
         parts = [_headings(unit)] if sentences else []
         for number, (tokens, spaces, _) in enumerate(sentences, 1):
-            text, lines, word_id = [], [], 1
-            for (forms, line, words, _, _), space in zip(tokens, spaces, strict=True):
-                text.append(forms[space])
-                if words:
-                    lines.append(f"{word_id}-{word_id + len(words) - 1}{line[space]}")
+            text = [token[0][space] for token, space in zip(tokens, spaces, strict=True)]
+            lines: list[str] = []
+            word_id = 1
+            ids = _IDS if 3 * len(tokens) < len(_IDS) else _ids(3 * len(tokens) + 1)
+            for token, space in zip(tokens, spaces, strict=True):
+                if words := token[2]:
+                    lines += ids[word_id], "-", ids[word_id + len(words) - 1], token[1][space]
                     for word in words:
-                        lines.append(f"{word_id}{word}")
+                        lines += ids[word_id], word
                         word_id += 1
                 else:
-                    lines.append(f"{word_id}{line[space]}")
+                    lines += ids[word_id], token[1][space]
                     word_id += 1
             parts.append(
                 f"# sent_id = {unit.number}-{number}\n"

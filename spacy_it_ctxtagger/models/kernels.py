@@ -17,6 +17,7 @@ from .lanes import (
     load,
     max_lane,
     maximum,
+    prefetch,
     spread,
     store,
     sum_lanes,
@@ -82,6 +83,8 @@ def add_windows(slots: Ints, passages: Ints, products: Floats, states: Floats) -
     width = states.shape[1]
     size = products.shape[1] // width // 2
     for i in range(len(passages)):
+        for column in range(0, products.shape[1], 16):
+            prefetch(products, slots[min(i + size + 3, len(passages) - 1)], column)
         first, last = max(i - size, 0), min(i + size, len(passages) - 1)
         while passages[first] != passages[i]:
             first += 1

@@ -62,6 +62,22 @@ def store(typing: Any, matrix: Any, row: Any, column: Any, values: Any) -> Any:
 
 
 @intrinsic
+def prefetch(typing: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """Ask for the cache line of `matrix[row, column]`, without waiting for it."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = builder.bitcast(
+            _pointer(context, builder, signature, args), cgutils.voidptr_t
+        )
+        options = [cgutils.int32_t(value) for value in (0, 3, 1)]  # To read, soon, as data.
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *options])
+
+    return types.void(matrix, types.intp, types.intp), build
+
+
+@intrinsic
 def spread(typing: Any, value: Any) -> Any:
     """Put one number in every lane."""
 
