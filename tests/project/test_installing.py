@@ -89,7 +89,8 @@ def test_project_goes_from_treebanks_to_an_installable_pipeline(checkout, tmp_pa
     assert "<polyline" in (project / "metrics/tagger.html").read_text(encoding="utf-8")
     [wheel] = project.glob("packages/*/dist/*.whl")
     use = "import spacy; nlp = spacy.load('it_ctxtagger'); m = nlp.meta; "
-    use += "print(nlp('Il gatto dorme sul divano della nonna.')[3].lemma_, m['license'], *m['requirements'])"
+    use += "doc = nlp('Il gatto dorme sul divano della nonna.'); "
+    use += "print(doc[3].lemma_, m['license'], *m['requirements'])"
     output = python("-c", use, env=install(wheel, tmp_path / "site")).stdout.decode()
     assert output.replace("_", "-").startswith("su il CC BY-NC-SA 4.0 ")
     assert "spacy-it-ctxtagger" in output.replace("_", "-")
