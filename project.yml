@@ -8,6 +8,7 @@ vars:
   config: configs/default.cfg
   version: 0.1.0
   generated: 30000
+  # Steps should be a multiple of the eval_frequency: only evaluated models are kept.
   steps: 1200
   # Distillation: the teacher, the raw text that it labels, and the student's steps.
   encoder: FacebookAI/xlm-roberta-base
@@ -138,7 +139,7 @@ commands:
   - name: train-student
     help: Train the tagger on the gold, generated and teacher-labelled sentences
     script:
-      - 'python -m spacy train "${vars.config}" --output training/student --paths.train corpus/train --paths.dev corpus/dev --paths.log training/student/log.jsonl --training.optimizer.learn_rate.total_steps ${vars.student_steps} --gpu-id ${vars.gpu}'
+      - 'python -m spacy train "${vars.config}" --output training/student --paths.train corpus/train --paths.dev corpus/dev --paths.log training/student/log.jsonl --training.optimizer.learn_rate.total_steps ${vars.student_steps} --training.eval_frequency 500 --gpu-id ${vars.gpu}'
     deps: ["${vars.config}", corpus/train, corpus/dev]
     outputs: [training/student/model-best, training/student/log.jsonl]
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..corpus import Job
 from ..errors import InputError, import_extra
+from ..formats.conllu_writer import without_lost_characters
 from ..formats.files import TextFile
 from ..formats.inputs import read_all
 from ..formats.names import InputFormat
@@ -46,4 +47,4 @@ def _with_dummy_trees(sentences: Iterable[Sentence]) -> StringIO:
             if "." not in row[ID]:
                 lines.append("\t".join(row))
         lines.append("")
-    return StringIO("\n".join(lines) + "\n")
+    return StringIO(without_lost_characters("\n".join(lines)) + "\n")

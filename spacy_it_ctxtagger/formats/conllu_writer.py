@@ -32,6 +32,11 @@ def _ids(count: int) -> list[str]:
 _IDS = _ids(1000)
 
 
+def without_lost_characters(text: str) -> str:
+    """Write U+FFFD, which marks a character lost earlier, as `?`: UD forbids it."""
+    return text.replace("\ufffd", "?")
+
+
 def _annotation(word: Word) -> str:
     """Give the columns from FORM to FEATS."""
     feats = word.feats
@@ -39,7 +44,8 @@ def _annotation(word: Word) -> str:
         # UD sorts without regard to case, so `Number` comes before `NumType`.
         feats = "|".join(sorted(feats.split("|"), key=str.lower))
     cells = (word.form, word.lemma, word.upos, word.xpos, feats)
-    return compose("\t".join([one_line(cell) or "_" for cell in cells]))
+    line = "\t".join([one_line(cell) or "_" for cell in cells])
+    return without_lost_characters(compose(line))
 
 
 def _misc(*items: str) -> str:
@@ -48,7 +54,8 @@ def _misc(*items: str) -> str:
 
 class ConlluWriter(Writer):
     def token(self, word: Word, entity: str) -> _Token:
-        form, whole, words = one_line(word.form), _annotation(word), split_token(word)
+        form = without_lost_characters(one_line(word.form))
+        whole, words = _annotation(word), split_token(word)
         entity = entity and f"NER={entity}"
         head = f"\t{whole}\t_\t_\t_\t" if len(words) == 1 else f"\t{form}" + "\t_" * 7 + "\t"
         lines = f"{head}{_misc(entity, 'SpaceAfter=No')}\n", f"{head}{entity or '_'}\n"

@@ -108,7 +108,7 @@ def test_any_text_reads_back_from_conllu(text):
     for sentence in sentences:
         assert sentence.comments[-1] == f"# text = {sentence.text}"
     forms = "".join(token.form for sentence in sentences for token in sentence.tokens)
-    assert forms == "".join(clean_text(text).split())
+    assert forms == "".join(clean_text(text).split()).replace("\ufffd", "?")
     assert len(conllu.parse(tagged(text))) == len(sentences)
 
 

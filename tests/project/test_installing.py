@@ -84,7 +84,7 @@ def test_project_goes_from_treebanks_to_an_installable_pipeline(checkout, tmp_pa
     for name in ("isdt", "postwita", "markit"):
         for part in ("train", "dev", "test"):
             shutil.copy(TOY, treebanks / f"it_{name}-ud-{part}.conllu")
-    variables = ["--vars.treebanks", treebanks, "--vars.steps", 120, "--vars.generated", 20]
+    variables = ["--vars.treebanks", treebanks, "--vars.steps", 200, "--vars.generated", 20]
     python("-m", "spacy", "project", "run", "all", project, *variables)
     assert "<polyline" in (project / "metrics/tagger.html").read_text(encoding="utf-8")
     [wheel] = project.glob("packages/*/dist/*.whl")

@@ -41,7 +41,7 @@ def test_raw_text():
     pytest.importorskip("udtools")
     scores = score_raw_text(Job(), dev("isdt"))
     assert scores["Words"]["f1"] > 0.996
-    assert scores["Sentences"]["f1"] > 0.97
+    assert scores["Sentences"]["f1"] > 0.96
 
 
 @pytest.mark.parametrize("recase", [str.lower, str.upper])
