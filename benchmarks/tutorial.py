@@ -18,7 +18,7 @@ from thinc.api import Softmax, chain, fix_random_seed, set_dropout_rate
 
 from spacy_it_ctxtagger.formats.files import TextFile
 from spacy_it_ctxtagger.formats.treebank import FORM, XPOS, read_sentences
-from spacy_it_ctxtagger.models.batch import FormIndex
+from spacy_it_ctxtagger.models.batch import read_batch
 from spacy_it_ctxtagger.models.over_words import on_cpu
 
 CONFIGS = Path(__file__).parent.parent / "configs" / "reference"
@@ -45,7 +45,7 @@ def run(
         }
     )
     encoder = made["encoder"].initialize(X=docs)
-    batch = FormIndex().read(docs)
+    batch = read_batch(docs)
     word_ids, context = encoder.layers
     windows = context.layers[0].predict((word_ids.predict(batch), batch))
 

@@ -8,7 +8,8 @@ from spacy.language import Language
 
 from ..formats.inputs import Unit
 from ..formats.treebank import Sentence
-from ..italian.words import Word, merge_feats
+from ..italian.words import Word
+from ..models.tokens import WORD_ATTRS, Tokens
 from ..pipeline.tagger import find_tagger
 
 ATTRIBUTES = ("upos", "xpos", "feats", "lemma")
@@ -31,9 +32,7 @@ def pair_tokens(nlp: Language, sentences: Sequence[Sentence]) -> list[list[Pair]
         sentences, nlp.pipe(unit.to_doc(nlp) for unit in units), strict=True
     ):
         seen: Any = tagger.was_trained_on(doc).tolist() if tagger else [None] * len(doc)
-        predicted = [
-            Word(t.text, t.lemma_, t.pos_, t.tag_, merge_feats(str(t.morph))) for t in doc
-        ]
+        predicted = Tokens.of_docs([doc], WORD_ATTRS).words()
         paired.append(
             [
                 Pair(gold.fused, word, len(gold.rows) > 1, is_seen)

@@ -2,34 +2,31 @@
 
 import json
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import lru_cache
+from itertools import islice
+from typing import Any
 
+import numpy as np
 from spacy.tokens import Doc
 
 from ..italian.fused import split_token
 from ..italian.spelling import compose
 from ..italian.words import Word
+from ..models.arrays import Flags
+from ..models.jit import jit
+from ..models.tokens import WORD_ATTRS, Tokens
 from .inputs import Unit
-from .treebank import FEATS, FORM, LEMMA, MISC, Sentence
-from .writer import Run, Writer, one_line, other_fields
+from .pieces import Numbers, utf8
+from .treebank import FEATS, FORM, LEMMA, MISC
+from .writer import Words, Writer, one_line, other_fields
 
-
-class _Token(NamedTuple):
-    # Both indexed by whether a space follows.
-    text: tuple[str, str]
-    line: tuple[str, str]
-    # The lines of a fused token's words. Lines lack their ID.
-    words: Sequence[str]
-    whole: str
-    entity: str
-
-
-def _ids(count: int) -> list[str]:
-    return list(map(str, range(count)))
-
-
-# Looking a number up is faster than formatting it. A token has up to three words.
-_IDS = _ids(1000)
+# The pieces that every sentence uses, which are numbered first.
+_SHARED = ("# text = ", " ", "\n", "-", "_\n", "SpaceAfter=No\n", "|SpaceAfter=No\n")
+_TEXT_COMMENT, _SPACE, _NEWLINE, _DASH, _NO_MISC, _NO_SPACE, _ALSO_NO_SPACE = range(7)
+# A token's pieces: its form, its line between the ID and `SpaceAfter`, and then, if it is
+# fused, each word's line after the ID.
+_FORM, _LINE, _WORD_LINES = range(3)
+_BLANKS = "\t_" * 7
 
 
 def without_lost_characters(text: str) -> str:
@@ -37,80 +34,126 @@ def without_lost_characters(text: str) -> str:
     return text.replace("\ufffd", "?")
 
 
+def _cell(text: str) -> str:
+    if text.isascii() and text.isalpha():
+        return text
+    return without_lost_characters(compose(one_line(text))) or "_"
+
+
+@lru_cache(maxsize=4096)
+def _tags(upos: str, xpos: str, feats: str) -> str:
+    # UD sorts without regard to case, so `Number` comes before `NumType`.
+    feats = "|".join(sorted(feats.split("|"), key=str.lower))
+    return "\t".join(map(_cell, (upos, xpos, feats)))
+
+
 def _annotation(word: Word) -> str:
-    """Give the columns from FORM to FEATS."""
-    feats = word.feats
-    if "|NumT" in feats or feats.startswith("NumT"):
-        # UD sorts without regard to case, so `Number` comes before `NumType`.
-        feats = "|".join(sorted(feats.split("|"), key=str.lower))
-    cells = (word.form, word.lemma, word.upos, word.xpos, feats)
-    line = "\t".join([one_line(cell) or "_" for cell in cells])
-    return without_lost_characters(compose(line))
+    """Give the columns from LEMMA to FEATS."""
+    _, lemma, upos, xpos, feats = word
+    return f"{_cell(lemma)}\t{_tags(upos, xpos, feats)}"
 
 
-def _misc(*items: str) -> str:
-    return "|".join(filter(None, items)) or "_"
+@lru_cache(maxsize=4096)
+def _word_line(word: Word) -> str:
+    return f"\t{_cell(word.form)}\t{_annotation(word)}\t_\t_\t_\t_\n"
 
 
 class ConlluWriter(Writer):
-    def token(self, word: Word, entity: str) -> _Token:
-        form = without_lost_characters(one_line(word.form))
-        whole, words = _annotation(word), split_token(word)
-        entity = entity and f"NER={entity}"
-        head = f"\t{whole}\t_\t_\t_\t" if len(words) == 1 else f"\t{form}" + "\t_" * 7 + "\t"
-        lines = f"{head}{_misc(entity, 'SpaceAfter=No')}\n", f"{head}{entity or '_'}\n"
-        parts = [f"\t{_annotation(part)}\t_\t_\t_\t_\n" for part in words] if words[1:] else ()
-        return _Token((form, form + " "), lines, parts, whole, entity)
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.pieces.add(_SHARED)
 
-    def unit(self, unit: Unit, doc: Doc, sentences: list[Run]) -> str:
-        if unit.sentence:
-            return self._retagged(unit.sentence, [t for run in sentences for t in run.tokens])
-        parts = [_headings(unit)] if sentences else []
-        for number, (tokens, spaces, _) in enumerate(sentences, 1):
-            text = [token[0][space] for token, space in zip(tokens, spaces, strict=True)]
-            lines: list[str] = []
-            word_id = 1
-            ids = _IDS if 3 * len(tokens) < len(_IDS) else _ids(3 * len(tokens) + 1)
-            for token, space in zip(tokens, spaces, strict=True):
-                if words := token[2]:
-                    lines += ids[word_id], "-", ids[word_id + len(words) - 1], token[1][space]
-                    for word in words:
-                        lines += ids[word_id], word
-                        word_id += 1
-                else:
-                    lines += ids[word_id], token[1][space]
-                    word_id += 1
-            parts.append(
-                f"# sent_id = {unit.number}-{number}\n"
-                f"# text = {''.join(text).rstrip()}\n{''.join(lines)}\n"
-            )
-        return "".join(parts)
+    def write(self, units: Sequence[Unit], tokens: Tokens) -> bytes:
+        if units[0].sentence:
+            return utf8(self._retagged(units, tokens))
+        return super().write(units, tokens)
 
-    def _retagged(self, sentence: Sentence, tokens: list[_Token]) -> str:
-        """Replace a treebank sentence's tags, lemmas and features, and nothing else."""
-        for old, new in zip(sentence.tokens, tokens, strict=True):
-            annotations = [new.whole] if len(old.rows) == 1 else [w[1:] for w in new.words]
-            if len(annotations) != len(old.rows):
-                annotations = self._tag_as_words(old.rows)
-            for row, annotation in zip(old.rows, annotations, strict=True):
-                row[LEMMA : FEATS + 1] = annotation.split("\t")[1:5]
-                if new.entity:
-                    kept = [i for i in row[MISC].split("|") if not i.startswith(("NER=", "_"))]
-                    row[MISC] = _misc(*kept, new.entity)
-        return "\n".join([*sentence.comments, *map("\t".join, sentence.rows), "\n"])
+    def token(self, word: Word, entity: str) -> Sequence[str]:
+        form, parts, misc = _cell(word.form), split_token(word), entity and f"NER={entity}"
+        if len(parts) == 1:
+            return form, f"\t{form}\t{_annotation(word)}\t_\t_\t_\t{misc}"
+        return form, f"\t{form}{_BLANKS}\t{misc}", *map(_word_line, parts)
 
-    def _tag_as_words(self, rows: list[list[str]]) -> list[str]:
-        """Tag one by one the words of a token that the file splits and we do not."""
+    def sentences(self, words: Words) -> list[Any]:
+        endings = (_ALSO_NO_SPACE, _NEWLINE) if self.entities else (_NO_SPACE, _NO_MISC)
+        by_word = words.pieces, words.piece_counts, words.has_space
+        return self.pieces.join(*_order_pieces(*by_word, words.cuts, endings))
+
+    def unit(self, unit: Unit, sentences: list[Any]) -> list[Any]:
+        parts: list[Any] = [utf8(_headings(unit))] if sentences else []
+        for number, sentence in enumerate(sentences, 1):
+            parts += b"# sent_id = %d-%d\n" % (unit.number, number), sentence
+        return parts
+
+    def _retagged(self, units: Sequence[Unit], tokens: Tokens) -> str:
+        """Replace treebank sentences' tags, lemmas and features, and nothing else."""
+        tagged = zip(tokens.words(), self.entity_labels(tokens), strict=True)
+        lines = []
+        for sentence in (unit.sentence for unit in units if unit.sentence):
+            ours = islice(tagged, len(sentence.tokens))
+            for old, (whole, entity) in zip(sentence.tokens, ours, strict=True):
+                for row, word in zip(old.rows, self._split_like(old.rows, whole), strict=True):
+                    row[LEMMA : FEATS + 1] = _annotation(word).split("\t")
+                    if entity:
+                        kept = (
+                            i for i in row[MISC].split("|") if not i.startswith(("NER=", "_"))
+                        )
+                        row[MISC] = "|".join(filter(None, [*kept, f"NER={entity}"]))
+            lines += [*sentence.comments, *map("\t".join, sentence.rows), ""]
+        return "\n".join(lines) + "\n"
+
+    def _split_like(self, rows: list[list[str]], token: Word) -> list[Word]:
+        """Give a word for each row. If we split the token otherwise, tag the file's words."""
+        words = [token] if len(rows) == 1 else split_token(token)
+        if len(words) == len(rows):
+            return words
         doc = self.nlp(Doc(self.nlp.vocab, words=[row[FORM] for row in rows]))
-        return [_annotation(Word(t.text, t.lemma_, t.pos_, t.tag_, str(t.morph))) for t in doc]
+        return Tokens.of_docs([doc], WORD_ATTRS).words()
+
+
+@jit
+def _order_pieces(
+    firsts: Numbers, counts: Numbers, has_space: Flags, cuts: Numbers, endings: tuple[int, int]
+) -> tuple[Numbers, Numbers]:
+    """List the pieces of each sentence from `# text` on, and where each sentence's end.
+
+    `endings` finish a token's line, without a space after it and with one.
+    """
+    order = np.empty(3 * counts.sum() + 3 * len(cuts), np.int64)
+    ends = np.zeros(len(cuts), np.int64)
+    end = 0
+    for sentence in range(1, len(cuts)):
+        first, last = cuts[sentence - 1], cuts[sentence] - 1
+        end = _put(order, end, (_TEXT_COMMENT,))
+        for word in range(first, last):
+            end = _put(order, end, (firsts[word] + _FORM, _SPACE)) - (not has_space[word])
+        end = _put(order, end, (firsts[last] + _FORM, _NEWLINE))
+        word_id = 1
+        for word in range(first, last + 1):
+            parts = counts[word] - _WORD_LINES
+            end = _put(order, end, (~word_id,))
+            if parts:
+                end = _put(order, end, (_DASH, ~(word_id + parts - 1)))
+            end = _put(order, end, (firsts[word] + _LINE, endings[int(has_space[word])]))
+            for part in range(parts):
+                end = _put(order, end, (~(word_id + part), firsts[word] + _WORD_LINES + part))
+            word_id += max(parts, 1)
+        ends[sentence] = end = _put(order, end, (_NEWLINE,))
+    return order[:end], ends
+
+
+@jit
+def _put(order: Numbers, end: int, pieces: tuple[int, ...]) -> int:
+    for piece in pieces:
+        order[end] = piece
+        end += 1
+    return end
 
 
 def _headings(unit: Unit) -> str:
-    lines = []
+    lines = ""
     if unit.starts_document:
-        lines.append(f"# newdoc id = {one_line(unit.source)}" if unit.source else "# newdoc")
+        lines += f"# newdoc id = {one_line(unit.source)}\n" if unit.source else "# newdoc\n"
     if unit.record and (fields := other_fields(unit)):
-        lines.append(f"# meta = {json.dumps(fields)}")
-    if unit.starts_paragraph:
-        lines.append("# newpar")
-    return "".join(f"{line}\n" for line in lines)
+        lines += f"# meta = {json.dumps(fields)}\n"
+    return lines + "# newpar\n" * unit.starts_paragraph

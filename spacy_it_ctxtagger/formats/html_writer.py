@@ -4,15 +4,16 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from spacy.parts_of_speech import IDS as UPOS_IDS
-from spacy.tokens import Doc
 
 from ..italian.tagset import explain
 from ..italian.words import Word
 from ..pipeline.tagger import find_tagger
 from .inputs import Unit
+from .pieces import utf8
 from .terminal import printable
-from .writer import Run, Writer, one_line, other_fields
+from .writer import Words, Writer, one_line, other_fields
 
 TEMPLATES = Path(__file__).parent / "templates"
 UNSURE_BELOW = 0.8
@@ -29,6 +30,9 @@ class HtmlWriter(Writer):
         super().__init__(*args, **options)
         self.header = (TEMPLATES / "tagged.html").read_text(encoding="utf-8")
         self._tagger = find_tagger(self.nlp)
+        # Each ends a token's title.
+        notes = [f'&#10;confidence: {percent}%"' for percent in range(101)]
+        self._notes = self.pieces.add([*notes, *(f"{note} data-unsure" for note in notes), '"'])
 
     def token(self, word: Word, entity: str) -> tuple[str, str]:
         """Give the markup before the confidence, and after it."""
@@ -47,21 +51,20 @@ class HtmlWriter(Writer):
             f">{_html(word.form)}<small>{_html(label)}</small></span>\n",
         )
 
-    def unit(self, unit: Unit, doc: Doc, sentences: list[Run]) -> str:
-        parts = []
-        fields = [f"{name}: {value}" for name, value in other_fields(unit).items()]
-        if unit.starts_document and (
-            heading := " · ".join(filter(None, [unit.source, *fields]))
-        ):
-            parts.append(f"<h2>{_html(heading)}</h2>\n")
-        confidence = self._tagger.probabilities(doc).max(axis=1) if self._tagger else None
-        for run in sentences:
-            notes = ['"'] * len(run.tokens)
-            if confidence is not None:
-                notes = [
-                    f'&#10;confidence: {value:.0%}"{" data-unsure" * (value < UNSURE_BELOW)}'
-                    for value in confidence[run.positions].tolist()
-                ]
-            spans = [f"{a}{note}{b}" for (a, b), note in zip(run.tokens, notes, strict=True)]
-            parts.append(f"<p>\n{''.join(spans)}</p>\n")
-        return "".join(parts)
+    def sentences(self, words: Words) -> list[Any]:
+        notes = np.full_like(words.pieces, self._notes[-1])
+        if self._tagger:
+            confidence = self._tagger.token_probabilities(words.tokens).max(axis=1)
+            confidence = confidence[words.positions].astype(float)
+            notes[:] = np.rint(100 * confidence) + 101 * (confidence < UNSURE_BELOW)
+            notes += self._notes.start
+        rows = np.stack([words.pieces, notes, words.pieces + 1], axis=1)
+        return self.pieces.join(rows, words.cuts)
+
+    def unit(self, unit: Unit, sentences: list[Any]) -> list[Any]:
+        parts = [part for sentence in sentences for part in (b"<p>\n", sentence, b"</p>\n")]
+        if unit.starts_document:
+            fields = [f"{name}: {value}" for name, value in other_fields(unit).items()]
+            if heading := " · ".join(filter(None, [unit.source, *fields])):
+                parts.insert(0, utf8(f"<h2>{_html(heading)}</h2>\n"))
+        return parts

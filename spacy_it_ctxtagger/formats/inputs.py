@@ -13,6 +13,8 @@ from spacy.attrs import SENT_START
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..models.arrays import Hashes
+from ..models.tokens import CONTINUES
 from .files import TextFile, clean_text, from_system
 from .names import InputFormat
 from .treebank import Sentence, read_sentences
@@ -47,6 +49,11 @@ class Unit:
     # The name of its file, if a run has several.
     source: str = ""
 
+    @property
+    def is_raw(self) -> bool:
+        """Tell whether its tokens are the tokenizer's to find."""
+        return not (self.sentence or self.is_tokenised)
+
     def to_doc(self, nlp: Language) -> Doc:
         if self.sentence:
             tokens = self.sentence.tokens
@@ -58,10 +65,16 @@ class Unit:
         else:
             doc = nlp.make_doc(self.text)
         if self.is_sentence and len(doc):
-            starts = np.full(len(doc), -1, np.int64)
-            starts[0] = 1
-            doc.from_array([SENT_START], starts.view(np.uint64))
+            doc.from_array([SENT_START], given_starts([self], [0, len(doc)]))
         return doc
+
+
+def given_starts(units: Sequence[Unit], bounds: list[int]) -> Hashes:
+    """Give the `SENT_START` of units' tokens, as far as the input format decides it."""
+    is_sentence = np.array([unit.is_sentence for unit in units])
+    starts: Hashes = np.repeat(is_sentence * CONTINUES, np.diff(bounds))
+    starts[[start for start in bounds if start < len(starts)]] = 1
+    return starts
 
 
 def format_of(name: str) -> InputFormat:

@@ -4,18 +4,20 @@ import json
 import re
 from functools import partial
 from html import escape
+from json.encoder import encode_basestring as _json_string
 from typing import Any
 
+import numpy as np
 from rich.cells import cell_len
-from spacy.attrs import IDX
-from spacy.tokens import Doc
+from spacy.attrs import IDX, LENGTH
 
 from ..italian.fused import split_token
 from ..italian.tagset import explain
 from ..italian.words import Word
 from .inputs import Unit
+from .pieces import utf8
 from .terminal import printable
-from .writer import Run, Writer, one_line, other_fields
+from .writer import Words, Writer, one_line, other_fields
 
 _json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _xml_text = partial(escape, quote=False)
@@ -41,29 +43,27 @@ class TableWriter(Writer):
         parts += [entity.ljust(6)] * self.entities
         return "  ".join([*parts, printable(feats)]).rstrip() + "\n"
 
-    def token(self, word: Word, entity: str) -> str:
-        description = explain(word.xpos, "en") or ""
-        return self._row(
-            [word.form, word.xpos, description, word.upos, word.lemma], entity, word.feats
-        )
+    def token(self, word: Word, entity: str) -> list[str]:
+        cells = [word.form, word.xpos, explain(word.xpos, "en") or "", word.upos, word.lemma]
+        return [self._row(cells, entity, word.feats)]
 
-    def unit(self, unit: Unit, doc: Doc, sentences: list[Run]) -> str:
-        return "".join(["".join(run.tokens) + "\n" for run in sentences])
+    def unit(self, unit: Unit, sentences: list[Any]) -> list[Any]:
+        return [part for sentence in sentences for part in (sentence, b"\n")]
 
 
 class VerticalWriter(Writer):
     """One token a line, escaped as XML so that no token reads as a mark."""
 
-    def token(self, word: Word, entity: str) -> str:
+    def token(self, word: Word, entity: str) -> list[str]:
         cells = [word.form, word.xpos or word.upos, word.lemma, *[entity] * self.entities]
-        return _xml_text("\t".join([one_line(cell) or "_" for cell in cells])) + "\n"
+        return [_xml_text("\t".join([one_line(cell) or "_" for cell in cells])) + "\n"]
 
-    def unit(self, unit: Unit, doc: Doc, sentences: list[Run]) -> str:
-        opening = f"<s{_attributes({'source': unit.source})}>\n" if unit.source else "<s>\n"
-        text = "".join([f"{opening}{''.join(run.tokens)}</s>\n" for run in sentences])
-        return (
-            f"<doc{_attributes(other_fields(unit))}>\n{text}</doc>\n" if unit.record else text
-        )
+    def unit(self, unit: Unit, sentences: list[Any]) -> list[Any]:
+        opening = utf8(f"<s{_attributes({'source': unit.source}) if unit.source else ''}>\n")
+        parts = [part for sentence in sentences for part in (opening, sentence, b"</s>\n")]
+        if unit.record:
+            return [utf8(f"<doc{_attributes(other_fields(unit))}>\n"), *parts, b"</doc>\n"]
+        return parts
 
 
 def _attributes(fields: dict[str, Any]) -> str:
@@ -78,37 +78,47 @@ def _attributes(fields: dict[str, Any]) -> str:
 class JsonlWriter(Writer):
     """One object for each unit. Offsets count code points in that object's text."""
 
-    def token(self, word: Word, entity: str) -> tuple[str, int]:
-        fields: dict[str, Any] = {
-            "text": word.form,
-            "tag": word.xpos,
-            "pos": word.upos,
-            "lemma": word.lemma,
-            "morph": word.feats,
-        }
-        if len(words := split_token(word)) > 1:
-            fields["words"] = [part._asdict() for part in words]
-        if entity:
-            fields["entity"] = entity
-        return _json(fields)[:-1], len(word.form)
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.attrs += IDX, LENGTH
+        self._opening, self._between, self._closing = self.pieces.add(
+            ['{"start":', ',"end":', "},"]
+        )
 
-    def unit(self, unit: Unit, doc: Doc, sentences: list[Run]) -> str:
-        offsets = doc.to_array(IDX)
-        tokens, spans = [], []
-        for run in sentences:
-            starts = offsets[run.positions].tolist()
-            tokens += [
-                f'{fields},"start":{start},"end":{start + length}}}'
-                for (fields, length), start in zip(run.tokens, starts, strict=True)
-            ]
-            spans.append(f'{{"start":{starts[0]},"end":{starts[-1] + run.tokens[-1][1]}}}')
+    def token(self, word: Word, entity: str) -> list[str]:
+        form, lemma, upos, xpos, feats = map(_json_string, word)
+        fields = f'"text":{form},"tag":{xpos},"pos":{upos},"lemma":{lemma},"morph":{feats}'
+        if len(words := split_token(word)) > 1:
+            fields += f',"words":{_json([part._asdict() for part in words])}'
+        if entity:
+            fields += f',"entity":{_json_string(entity)}'
+        return [f'{{{fields},"start":']
+
+    def sentences(self, words: Words) -> list[tuple[Any, Any]]:
+        """Give each sentence's span and its tokens, with a comma after each object."""
+        starts, lengths = (
+            words.tokens[a][words.positions].view(np.int64) for a in (IDX, LENGTH)
+        )
+        ends, cuts = starts + lengths, words.cuts
+        spans = self._objects(self._opening, starts[cuts[:-1]], ends[cuts[1:] - 1], None)
+        return list(zip(spans, self._objects(words.pieces, starts, ends, cuts), strict=True))
+
+    def _objects(self, openings: Any, starts: Any, ends: Any, cuts: Any) -> list[memoryview]:
+        columns = np.broadcast_arrays(openings, ~starts, self._between, ~ends, self._closing)
+        cuts = np.arange(len(starts) + 1) if cuts is None else cuts
+        return self.pieces.join(np.stack(columns, axis=1), cuts)
+
+    def unit(self, unit: Unit, sentences: list[tuple[Any, Any]]) -> list[Any]:
         record = unit.record or {"text": unit.text}
-        added = {"sentences": f"[{','.join(spans)}]", "tokens": f"[{','.join(tokens)}]"}
+        added = {
+            "sentences": b"[%b]" % b"".join([span for span, _ in sentences])[:-1],
+            "tokens": b"[%b]" % b"".join([tokens for _, tokens in sentences])[:-1],
+        }
         if unit.source:
-            added["source"] = _json(unit.source)
-        parts = [_json(record)[:-1]]
+            added["source"] = utf8(_json_string(unit.source))
+        parts = [utf8(_json(record)[:-1])]
         for name, value in added.items():
             while name in record:  # A field of the user's is never replaced.
                 name = f"ctx_{name}"
-            parts.append(f'"{name}":{value}')
-        return ",".join(parts) + "}\n"
+            parts += b',"%b":' % name.encode(), value
+        return [*parts, b"}\n"]

@@ -1,96 +1,104 @@
-"""What the text formats share: each distinct token is rendered once."""
+"""What the text formats share: each distinct token is rendered once, into pieces."""
 
 from collections.abc import Sequence
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from spacy.attrs import ENT_IOB, ENT_TYPE, LEMMA, MORPH, ORTH, POS, SENT_START, SPACY, TAG
+from spacy.attrs import ENT_IOB, ENT_TYPE, SENT_START, SPACY
 from spacy.language import Language
-from spacy.tokens import Doc
 
 from ..italian.words import Word
-from ..models.arrays import with_room
-from ..models.batch import read_attrs
+from ..models.arrays import Flags, Ints, appended
 from ..models.key_table import KeyTable
+from ..models.tokens import WORD_ATTRS, Tokens
 from .inputs import Unit
+from .pieces import Numbers, Pieces
 
-_ANNOTATION = [ORTH, LEMMA, POS, TAG, MORPH]
-_ENTITY = [ENT_IOB, ENT_TYPE]
 # Odd factors that mix a token's attributes into one key.
 _FACTORS = np.random.default_rng(0).integers(0, 2**64, 7, np.uint64) | np.uint64(1)
 _IOB = ("O", "I-", "O", "B-")
 
 
-class Run(NamedTuple):
-    """The tokens of a sentence, white space left out."""
+class Words(NamedTuple):
+    """The tokens of a batch, white space left out."""
 
-    # As `Writer.token` rendered them.
-    tokens: list[Any]
-    spaces_after: list[bool]
-    # Their places in the document.
-    positions: Any
+    tokens: Tokens
+    # For each word: its place among the tokens, its first piece, and how many it has.
+    positions: Numbers
+    pieces: Numbers
+    piece_counts: Numbers
+    has_space: Flags
+    # Where each sentence's words start, then where the last one's end.
+    cuts: Numbers
 
 
 class Writer:
-    """Turns tagged documents into text. It lives no longer than its pipeline."""
+    """Turns tagged tokens into text. It lives no longer than its pipeline."""
 
     header = ""
     footer = ""
 
     def __init__(self, nlp: Language, *, entities: bool, colour: bool) -> None:
         self.nlp, self.entities, self.colour = nlp, entities, colour
-        self._attrs = _ANNOTATION + _ENTITY * entities
+        self._rendered_attrs = [*WORD_ATTRS, *[ENT_IOB, ENT_TYPE] * entities]
+        # All that `write` reads.
+        self.attrs = [*self._rendered_attrs, SPACY, SENT_START]
+        self.pieces = Pieces()
         self._table = KeyTable()
-        self._rendered = np.zeros(0, object)
-        self._is_space = np.zeros(0, bool)
+        # For each distinct token. White space has no pieces.
+        self._first_pieces, self._piece_counts = np.zeros((2, 0), np.int64)
 
-    def token(self, word: Word, entity: str) -> Any:
-        """Render a token. `entity` is its BIO label, or '' if entities are off."""
+    def token(self, word: Word, entity: str) -> Sequence[str]:
+        """Render a token's pieces. `entity` is its BIO label, or '' if entities are off."""
         raise NotImplementedError
 
-    def unit(self, unit: Unit, doc: Doc, sentences: list[Run]) -> str:
+    def sentences(self, words: Words) -> list[Any]:
+        """Render each sentence."""
+        return self.pieces.join(words.pieces, words.cuts)
+
+    def unit(self, unit: Unit, sentences: list[Any]) -> list[Any]:
+        """List the byte strings that make up a unit."""
         raise NotImplementedError
 
-    def write(self, units: Sequence[Unit], docs: Sequence[Doc]) -> str:
-        values = read_attrs(docs, [*self._attrs, SPACY, SENT_START])
-        numbers = self._number(values[:, :-2])
-        bounds = np.cumsum([0, *map(len, docs)])
-        is_space = self._is_space[numbers]
-        is_spaced = np.append(is_space[1:], True) | (values[:, -2] == 1)
-        is_start = np.append(values[:, -1] == 1, True)
+    def write(self, units: Sequence[Unit], tokens: Tokens) -> bytes:
+        numbers, bounds = self._number(tokens), np.array(tokens.bounds)
+        counts = self._piece_counts.take(numbers)
+        has_space = np.append(counts[1:] == 0, True) | (tokens[SPACY] == 1)
+        is_start = np.append(tokens[SENT_START] == 1, True)
         is_start[bounds] = True
-        is_spaced[bounds[bounds > 0] - 1] = True
 
-        words = np.flatnonzero(~is_space)
-        cuts = np.unique(np.searchsorted(words, np.flatnonzero(is_start)))
-        firsts = np.searchsorted(cuts, np.searchsorted(words, bounds)).tolist()
-        tokens, spaces = (self._rendered[numbers[words]].tolist(), is_spaced[words].tolist())
-        positions = (np.arange(bounds[-1]) - np.repeat(bounds[:-1], np.diff(bounds)))[words]
-        runs = [
-            Run(tokens[start:end], spaces[start:end], positions[start:end])
-            for start, end in zip(cuts.tolist(), cuts[1:].tolist(), strict=False)
-        ]
-        return "".join(
-            [
-                self.unit(unit, doc, runs[first:last])
-                for unit, doc, first, last in zip(units, docs, firsts, firsts[1:], strict=False)
-            ]
-        )
+        positions = np.flatnonzero(counts)
+        cuts = np.unique(positions.searchsorted(np.flatnonzero(is_start)))
+        has_space[bounds[bounds > 0] - 1] = True
+        by_word = self._first_pieces.take(numbers[positions]), counts[positions]
+        words = Words(tokens, positions, *by_word, has_space[positions], cuts)
+        sentences = self.sentences(words) if len(positions) else []
+        firsts = cuts.searchsorted(positions.searchsorted(bounds)).tolist()
+        by_unit = [sentences[first:end] for first, end in pairwise(firsts)]
+        return b"".join(chain.from_iterable(map(self.unit, units, by_unit)))
 
-    def _number(self, values: Any) -> Any:
+    def entity_labels(self, tokens: Tokens, places: Any = slice(None)) -> list[str]:
+        """Give the BIO labels of the tokens at some places; '' if entities are off."""
+        if not self.entities:
+            return [""] * len(tokens[SPACY][places])
+        codes, types = tokens[ENT_IOB][places].tolist(), tokens.texts(tokens[ENT_TYPE][places])
+        return [_IOB[code] + name for code, name in zip(codes, types, strict=True)]
+
+    def _number(self, tokens: Tokens) -> Ints:
         known = self._table.count
-        numbers, firsts = self._table.number(values @ _FACTORS[: values.shape[1]])
-        self._rendered = with_room(self._rendered, self._table.count)
-        self._is_space = with_room(self._is_space, self._table.count)
-        strings = self.nlp.vocab.strings
-        for number, row in enumerate(values[firsts].tolist(), known):
-            form, lemma, upos, tag, feats = map(strings.__getitem__, row[:5])
-            if form.isspace():
-                self._is_space[number] = True
-            else:
-                entity = _IOB[row[5]] + strings[row[6]] if self.entities else ""
-                word = Word(form, lemma, upos, tag, feats.removeprefix("_"))
-                self._rendered[number] = self.token(word, entity)
+        keys = np.zeros(tokens.bounds[-1], np.uint64)
+        for attr, factor in zip(self._rendered_attrs, _FACTORS, strict=False):
+            keys += tokens[attr] * factor
+        numbers, firsts = self._table.number(keys)
+        if len(firsts):
+            new = zip(tokens.words(firsts), self.entity_labels(tokens, firsts), strict=True)
+            rendered = [() if w.form.isspace() else self.token(w, entity) for w, entity in new]
+            counts = np.fromiter(map(len, rendered), np.int64)
+            start = self.pieces.add(list(chain.from_iterable(rendered))).start
+            starts = start + counts.cumsum() - counts
+            self._first_pieces = appended(self._first_pieces, known, starts)
+            self._piece_counts = appended(self._piece_counts, known, counts)
         return numbers
 
 

@@ -62,34 +62,37 @@ _DATIVE_VERBS = frozenset(
 _SHORT_IMPERATIVE = re.compile("(?:ri)?(?:da|di|fa|sta|va)")
 
 
-def split_clitics(key: str, count: int) -> tuple[str, ...] | None:
-    """Split a key into a host and `count` clitics, if its spelling allows that."""
+@lru_cache(maxsize=4096)
+def clitic_splits(key: str) -> dict[int, tuple[str, ...]]:
+    """Split a key into a host and one clitic, or two, as far as its spelling allows."""
+    splits: dict[int, tuple[str, ...]] = {}
     if key[-2:] not in CLITIC_ENDINGS:
-        return None
-    clitics: tuple[str, ...] | None
-    if count == 1:
-        clitics = ("gli",) if key.endswith("gli") else (key[-2:],)
-    else:
-        clitics = (
-            CLITIC_PAIRS.get(key[-6:])
-            or CLITIC_PAIRS.get(key[-5:])
-            or CLITIC_PAIRS.get(key[-4:])
-        )
-    if not clitics:
-        return None
-    host = key[: -sum(map(len, clitics))]
-    if len(host) < 2:
-        return None
+        return splits
+    last = "gli" if key.endswith("gli") else key[-2:]
+    pair = (
+        CLITIC_PAIRS.get(key[-6:]) or CLITIC_PAIRS.get(key[-5:]) or CLITIC_PAIRS.get(key[-4:])
+    )
+    pair_host = pair and _host(key[: -len(pair[0]) - 2], pair[0])
+    stem = key[: -len(last)]
     # `dammelo` has two clitics, though `mettetelo` may have one.
-    if count == 1 and clitics[0] != "si" and host[-1] == "e":
-        if not host.endswith(("ate", "ete", "ite")) and split_clitics(key, 2):
-            return None
-    if host[-1] == clitics[0][0]:
-        return (host[:-1], *clitics) if _SHORT_IMPERATIVE.fullmatch(host[:-1]) else None
-    if len(host) == 2:
-        is_host = clitics[0][0] == "g" and _SHORT_IMPERATIVE.fullmatch(host)
-        return (host, *clitics) if is_host else None
-    return (host, *clitics) if host[-1] in "aeior" else None
+    ends_in_pair = pair_host and last != "si" and stem[-1] == "e"
+    if not ends_in_pair or stem.endswith(("ate", "ete", "ite")):
+        if host := _host(stem, last):
+            splits[1] = host, last
+    if pair and pair_host:
+        splits[2] = pair_host, *pair
+    return splits
+
+
+def _host(stem: str, clitic: str) -> str:
+    """Give the verb form that is spelled `stem` before a clitic; '' if none can be."""
+    if len(stem) < 2:
+        return ""
+    if stem[-1] == clitic[0]:
+        return stem[:-1] if _SHORT_IMPERATIVE.fullmatch(stem[:-1]) else ""
+    if len(stem) == 2:
+        return stem if clitic[0] == "g" and _SHORT_IMPERATIVE.fullmatch(stem) else ""
+    return stem if stem[-1] in "aeior" else ""
 
 
 def attach_clitics(host: str, clitics: str) -> str:
@@ -106,7 +109,7 @@ def split_key(key: str, tag: str) -> tuple[str, ...] | None:
         return CONTRACTIONS.get(key)
     if tag == "PC_PC":
         return CLITIC_PAIRS.get(key)
-    parts = split_clitics(key, tag.count("_"))
+    parts = clitic_splits(key).get(tag.count("_"))
     if parts and (parts[0] == "ecco") == tag.startswith("B"):
         return parts
     return None
@@ -150,21 +153,23 @@ def words_of(keys: tuple[str, ...], tag: str, host_lemma: str) -> list[Word]:
         return [Word(keys[0], keys[0], "ADP", "E", ""), Word(keys[1], "il", "DET", "RD", feats)]
     if tag == "PC_PC":
         return list(map(clitic_word, keys))
-    return _host_and_clitics(keys, tag.split("_"), host_lemma)
-
-
-def _host_and_clitics(keys: tuple[str, ...], tags: list[str], lemma: str) -> list[Word]:
-    host = keys[0]
+    host, (host_tag, _, clitic_tags) = keys[0], tag.partition("_")
     feats = ""
-    if tags[0] != "B":
-        feats = host_cell(cells_of(host, lemma or _likely_lemma(host)), keys[1])
-    words = [Word(host, lemma, upos_of(tags[0]), tags[0], feats)]
-    for key, tag in zip(keys[1:], tags[1:], strict=True):
-        word = clitic_word(key) if tag == "PC" else Word(key, key, "ADV", tag, "")
-        if keys[1:] == ("le",) and lemma in _DATIVE_VERBS:
-            word = word._replace(feats=word.feats.replace("Plur", "Sing"))
-        words.append(word)
-    return words
+    if host_tag != "B":
+        feats = host_cell(cells_of(host, host_lemma or _likely_lemma(host)), keys[1])
+    clitics = _attached(keys[1:], clitic_tags, host_lemma in _DATIVE_VERBS)
+    return [Word(host, host_lemma, upos_of(host_tag), host_tag, feats), *clitics]
+
+
+@cache
+def _attached(keys: tuple[str, ...], tags: str, is_dative: bool) -> tuple[Word, ...]:
+    words = [
+        clitic_word(key) if tag == "PC" else Word(key, key, "ADV", tag, "")
+        for key, tag in zip(keys, tags.split("_"), strict=True)
+    ]
+    if is_dative and keys == ("le",):
+        return (words[0]._replace(feats=words[0].feats.replace("Plur", "Sing")),)
+    return tuple(words)
 
 
 def _likely_lemma(host: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from .fused import CLITIC_ENDINGS, CLITIC_PAIRS, CONTRACTIONS, split_clitics
+from .fused import CLITIC_ENDINGS, CLITIC_PAIRS, CONTRACTIONS, clitic_splits
 from .spelling import EMOJI_KEY, URL_KEY
 
 # White space has a negative kind: -1, less the number of its line breaks, up to two.
@@ -48,11 +48,11 @@ def word_kind(key: str) -> int:
     if key[-2:] in CLITIC_ENDINGS:
         if key in CLITIC_PAIRS:
             kind |= CLITIC_PAIR
-        for count, flag in ((1, ONE_CLITIC), (2, TWO_CLITICS)):
-            if parts := split_clitics(key, count):
-                if parts[0] == "ecco":
-                    return ECCO | flag
-                kind |= flag
+        for count, parts in clitic_splits(key).items():
+            flag = ONE_CLITIC if count == 1 else TWO_CLITICS
+            if parts[0] == "ecco":
+                return ECCO | flag
+            kind |= flag
     return kind
 
 

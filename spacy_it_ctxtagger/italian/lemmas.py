@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from .conjugation import regular_readings
-from .fused import host_cell, split_clitics, split_key, split_token, words_of
+from .fused import clitic_splits, host_cell, split_key, split_token, words_of
 from .lexicon import ADJECTIVE, NAME, NOUN, VERB, WORD_CLASSES, Lexicon, Reading
 from .spelling import EMOJI_KEY, LONGEST_WORD, URL_KEY, key_of, spelling_of
 from .words import Word, fuse
@@ -61,9 +61,9 @@ _ADJECTIVES = {
     "e": "o e",
     "i": "o e io",
 }
+_LONGEST_ENDING = max(map(len, _PLURAL_NOUNS | _ADJECTIVES))
 _FEMININE_PLURAL = "Gender=Fem|Number=Plur"
 _ACCENTS = set("àèéìòù")
-_OLD_IMPERFECT = re.compile("ea(no)?$")
 _HAS_LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -77,10 +77,14 @@ class Lemmatizer:
     def __init__(self, lexicon: Lexicon, table: dict[str, dict[str, str]]) -> None:
         self.lexicon, self.table = lexicon, table
 
-    def complete(self, form: str, upos: str, tag: str, feats: str) -> tuple[str, str]:
-        """Give a token's lemma and features. A fused token's come from its words."""
+    def lemma_of(self, form: str, upos: str, tag: str, feats: str) -> str:
         spelling = spelling_of(form)
-        key = key_of(spelling)
+        return self.complete(form, spelling, key_of(spelling), upos, tag, feats)[0]
+
+    def complete(
+        self, form: str, spelling: str, key: str, upos: str, tag: str, feats: str
+    ) -> tuple[str, str]:
+        """Give a token's lemma and features. A fused token's come from its words."""
         if "_" in tag and (keys := split_key(key, tag)):
             lemma = self._host_lemma(keys, upos) if tag[0] == "V" else keys[0]
             fused = fuse(form, words_of(keys, tag, lemma))
@@ -132,7 +136,7 @@ class Lemmatizer:
         return [
             feats
             for feats, lemma in lemmas.items()
-            if self.complete(word.form, word.upos, word.xpos, feats)[0] != lemma
+            if self.lemma_of(word.form, word.upos, word.xpos, feats) != lemma
         ]
 
     def _host_lemma(self, keys: tuple[str, ...], upos: str) -> str:
@@ -159,8 +163,10 @@ class Lemmatizer:
 
     def _unlisted_verb_lemma(self, key: str, feats: str) -> str:
         # It may be an old imperfect, `avea`, or have clitics that its tag lacks.
-        splits = filter(None, (split_clitics(key, count) for count in (1, 2)))
-        for form in (_OLD_IMPERFECT.sub(r"eva\1", key), *(parts[0] for parts in splits)):
+        forms = [parts[0] for parts in clitic_splits(key).values()]
+        if key.endswith(("ea", "eano")):
+            forms.insert(0, "eva".join(key.rsplit("ea", 1)))
+        for form in forms:
             if listed := self.lexicon.readings(form, VERB):
                 return _verb_lemma(listed, feats)
         # A short ending says little, so it must also go with the features.
@@ -219,7 +225,7 @@ def _nominal_guesses(word: str, word_class: str, feats: str) -> Iterator[str]:
     if word[-1] == "i" and word_class == NOUN and "Gender=Fem" in feats:
         yield word if word.endswith("si") else word[:-1] + "e"
     rules = _PLURAL_NOUNS if word_class == NOUN else _ADJECTIVES
-    for cut in range(1, len(word)):
+    for cut in range(max(1, len(word) - _LONGEST_ENDING), len(word)):
         if endings := rules.get(word[cut:]):
             yield from (word[:cut] + ending for ending in endings.split())
             return

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import srsly
 
-from .fused import host_cell, split_clitics
+from .fused import clitic_splits, host_cell
 
 VERB, NOUN, ADJECTIVE, ADVERB, NAME = "verb", "noun", "adj", "adv", "name"
 WORD_CLASSES = {"VERB": VERB, "AUX": VERB, "NOUN": NOUN, "ADJ": ADJECTIVE, "ADV": ADVERB}
@@ -36,6 +36,11 @@ class Lexicon:
         self.entries: tuple[tuple[Edit, ...], ...] = stored["entries"]
         # For each entry: the cells of all its verbs.
         self.cells = [sum((edit[3] for edit in entry), ()) for entry in self.entries]
+        # For each entry: the word classes in which a form is its own lemma.
+        self._lemma_classes = [
+            [word_class for word_class, cut, added, _ in entry if not cut and not added]
+            for entry in self.entries
+        ]
         # For each entry: checksums of its word classes, verb cells and inflection.
         self.summaries = np.array(stored["summaries"], np.uint64)
         numbers = np.array(range(len(self.entries)), dtype=object)
@@ -59,14 +64,13 @@ class Lexicon:
         ]
 
     def is_lemma(self, key: str, word_class: str) -> bool:
-        return any(reading.lemma == key for reading in self.readings(key, word_class))
+        return word_class in self._lemma_classes[self.entry_numbers.get(key, 0)]
 
     def clitic_summary(self, key: str) -> str:
         """Say which verb cells remain once one or two clitics are stripped."""
         summary = ""
-        for count in (1, 2):
-            parts = split_clitics(key, count)
-            if parts and (entry := self.entry_numbers.get(parts[0])):
+        for count, parts in clitic_splits(key).items():
+            if entry := self.entry_numbers.get(parts[0]):
                 if cell := host_cell(self.cells[entry], parts[1]):
                     summary += f"{count}{cell}"
         return summary

@@ -9,7 +9,8 @@ EMOJI_KEY = "<emoji>"
 LONGEST_WORD = 100
 
 APOSTROPHES = "'’‘ʼ´`"
-INVISIBLE = "\u00ad\u200b\u200c\u2060\ufeff"
+_INVISIBLE = "\u00ad\u200b\u200c\u2060\ufeff"
+INSIDE_WORD = f"\u0300-\u036f{_INVISIBLE}"
 EMOJI = "\u203c\u2049\u2190-\u21ff\u2300-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff"
 DOMAINS = "it|com|org|net|eu|gov|edu|info|io|ch|tv|ly"
 
@@ -17,7 +18,7 @@ _GRAVE = dict(zip("aeiouAEIOU", "àèìòùÀÈÌÒÙ", strict=True))
 _PLAIN = str.maketrans(
     {
         **dict.fromkeys(APOSTROPHES, "'"),
-        **dict.fromkeys(INVISIBLE),
+        **dict.fromkeys(_INVISIBLE),
         "\0": "\ufffd",
         "ﬁ": "fi",
         "ﬂ": "fl",

@@ -32,12 +32,6 @@ def merge_feats(*bundles: str) -> str:
 
 def fuse(form: str, words: Sequence[Word]) -> Word:
     """Annotate a surface token from its words, as spaCy's Italian pipelines do."""
-    lemmas = [word.lemma for word in words]
-    tags = [word.xpos for word in words]
-    return Word(
-        form,
-        " ".join(lemmas) if all(lemmas) else "",
-        words[0].upos,
-        "_".join(tags) if all(tags) else "",
-        merge_feats(*[word.feats for word in words]),
-    )
+    _, lemmas, upos, tags, feats = zip(*words, strict=True)
+    lemma, tag = " ".join(lemmas) * all(lemmas), "_".join(tags) * all(tags)
+    return Word(form, lemma, upos[0], tag, merge_feats(*feats))

@@ -11,10 +11,16 @@ Hashes = NDArray[np.uint64]
 Flags = NDArray[np.bool_]
 
 
-def with_room(array: NDArray[Any], rows: int, fill: Any = 0) -> NDArray[Any]:
-    """Give `array`, or a longer copy of it, with at least this many rows."""
-    if rows <= len(array):
-        return array
-    longer = np.full((2 * rows, *array.shape[1:]), fill, array.dtype)
-    longer[: len(array)] = array
-    return longer
+def appended(array: NDArray[Any], used: int, rows: Any) -> NDArray[Any]:
+    """Put `rows` after the rows in use, in `array` or, if that is full, in a longer copy."""
+    end = used + len(rows)
+    if end > len(array):
+        longer = np.empty((2 * end, *array.shape[1:]), array.dtype)
+        longer[:used] = array[:used]
+        array = longer
+    array[used:end] = rows
+    return array
+
+
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32)

@@ -1,20 +1,19 @@
 """A batch of documents as flat arrays of words, with white space set aside."""
 
 from collections.abc import Sequence
-from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from spacy.attrs import ORTH
-from spacy.strings import StringStore
 from spacy.tokens import Doc
 
 from ..italian.kinds import SPACE, space_kind, word_kind
 from ..italian.spelling import key_of, spelling_of
-from .arrays import Hashes, Ints, with_room
+from .arrays import Ints, appended
 from .jit import jit
 from .key_table import KeyTable
+from .tokens import Tokens
 
 
 class NewForms(NamedTuple):
@@ -35,10 +34,7 @@ class Batch(NamedTuple):
     outside its passage.
     """
 
-    docs: Sequence[Doc]
-    # Where each document's tokens start, then where the last one's end.
-    bounds: list[int]
-    orths: Hashes
+    tokens: Tokens
     # For each word: its place among the tokens, its number, kind and passage.
     positions: Ints
     numbers: Ints
@@ -49,51 +45,49 @@ class Batch(NamedTuple):
     def passage_lengths(self) -> Ints:
         return np.bincount(self.passages).astype(np.int32)
 
-    def split(self, rows: NDArray[Any]) -> list[NDArray[Any]]:
-        """Cut an array with a row for each token into one for each document."""
-        return [rows[a:b] for a, b in zip(self.bounds, self.bounds[1:], strict=False)]
-
-
-def read_attrs(docs: Sequence[Doc], attrs: list[int]) -> Hashes:
-    """Read attributes of all tokens: a column each, or a vector for one attribute."""
-    if len(docs) == 1:
-        return docs[0].to_array(attrs)
-    return np.concatenate([doc.to_array(attrs) for doc in docs])
-
 
 class FormIndex:
     """Numbers the distinct forms that it reads, and analyses each of them once."""
 
     def __init__(self) -> None:
         self._table = KeyTable()
+        # These are all indexed by a form's number.
+        self.spellings: list[str] = []
+        self.keys: list[str] = []
+        self.is_title = np.zeros(0, np.bool_)
         self._kinds = np.zeros(0, np.int32)
 
     def __len__(self) -> int:
         return self._table.count
 
-    def read(self, docs: Sequence[Doc]) -> Batch:
-        """Read one or more documents of one vocabulary."""
-        orths = read_attrs(docs, [ORTH])
+    def read(self, tokens: Tokens) -> Batch:
+        orths = tokens[ORTH]
         numbers, firsts = self._table.number(orths)
-        new = self._add(docs[0].vocab.strings, orths[firsts]) if len(firsts) else _NO_FORMS
-        bounds = [0, *accumulate(map(len, docs))]
+        new = self._add(tokens.texts(orths.take(firsts))) if len(firsts) else _NO_FORMS
         words = np.empty((4, len(orths)), np.int32)
-        count = _find_words(numbers, self._kinds, np.array(bounds), words)
+        count = _find_words(numbers, self._kinds, np.array(tokens.bounds), words)
         if count < len(orths):
             words = words[:, :count]
-        return Batch(docs, bounds, orths, words[0], words[1], words[2], words[3], new)
+        return Batch(tokens, words[0], words[1], words[2], words[3], new)
 
-    def _add(self, strings: StringStore, orths: Hashes) -> NewForms:
-        spellings, keys, kinds = new = NewForms([], [], [])
-        for orth in orths.tolist():
-            form = strings[orth]
-            spellings.append(spelling := spelling_of(form))
-            keys.append(key := key_of(spelling))
-            kinds.append(space_kind(form) if form.isspace() else word_kind(key))
-        count = self._table.count
-        self._kinds = with_room(self._kinds, count)
-        self._kinds[count - len(kinds) : count] = kinds
-        return new
+    def _add(self, forms: list[str]) -> NewForms:
+        spellings = list(map(spelling_of, forms))
+        keys = list(map(key_of, spellings))
+        kinds = [
+            space_kind(form) if form.isspace() else word_kind(key)
+            for form, key in zip(forms, keys, strict=True)
+        ]
+        known = len(self.keys)
+        self.spellings += spellings
+        self.keys += keys
+        self.is_title = appended(self.is_title, known, list(map(str.istitle, spellings)))
+        self._kinds = appended(self._kinds, known, kinds)
+        return NewForms(spellings, keys, kinds)
+
+
+def read_batch(docs: Sequence[Doc]) -> Batch:
+    """Read documents with a new index, so that all their forms are in `Batch.new`."""
+    return FormIndex().read(Tokens.of_docs(docs))
 
 
 @jit

@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, Ints, with_room
+from .arrays import Floats, Ints, appended
 from .batch import Batch
-from .fast_pass import PROTECTED_RUNS, RUN_LENGTH, Memory, Weights, fast_pass
+from .fast_pass import LONG_MENU, RUN_LENGTH, Memory, MenuLayout, Weights, fast_pass
 from .lanes import LANES
 from .scores import Menus
 from .tagger import TaggerModel
 from .word_features import COLUMN_COUNT
 
-CACHED_FORMS = 1 << 14
+CACHED_FORMS = 1 << 15
 _CACHE_LINE = 64
 _NOTHING = np.zeros((0, 0), np.float32)
 
@@ -66,7 +66,7 @@ def _output_rows(weights: Any, bias: Any) -> Floats:
     return _padded(np.column_stack([_padded(weights), bias]))
 
 
-def _arrange(model: TaggerModel, leading: int) -> Weights:
+def _arrange(model: TaggerModel) -> Weights:
     encoder = model.get_ref("tok2vec")
     table = encoder.get_ref("embed").get_param("E")
     width, hidden = table.shape[1], encoder.get_dim("nO")
@@ -75,20 +75,41 @@ def _arrange(model: TaggerModel, leading: int) -> Weights:
     by_position = window_weights.reshape(hidden, -1, 1, width).swapaxes(0, 1)
     # Every window has its middle word, so that word's product carries the bias.
     position_biases = np.pad(window_bias[None], ((window_size, window_size), (0, 0)))
-    first_weights, first_bias = _params(model, "first_output")
     return Weights(
         _padded(table) if width % LANES or not table.flags.writeable else table,
         _dense_tiles(*_params(encoder, "word_dense"), width),
         tile(by_position, position_biases),
-        _dense_tiles(first_weights[:leading], first_bias[:leading], hidden)
-        if leading
-        else _NOTHING,
-        _output_rows(first_weights, first_bias),
+        _output_rows(*_params(model, "first_output")),
         _dense_tiles(*_params(model, "second_dense"), hidden) if second_window else _NOTHING,
         _output_rows(*_params(model, "second_output")) if second_window else _NOTHING,
-        float(model.attrs["margin"] if second_window else 0),
         window_size,
         second_window,
+    )
+
+
+def _lay_out(model: TaggerModel, menus: Menus) -> MenuLayout:
+    weights, bias = _params(model, "first_output")
+    table = np.zeros((len(menus.columns), 1 + max(map(len, menus.columns))), np.int32)
+    groups = np.array(list(map(len, menus.columns)), np.int32)
+    tiles = [np.zeros((0, LANES), np.float32)] * LONG_MENU
+    for menu, columns in enumerate(menus.columns):
+        table[menu, : len(columns) + 1] = len(columns), *columns
+        if len(columns) >= LONG_MENU:
+            # Spare lanes get a score that never wins.
+            spare = -len(columns) % LANES
+            menu_weights = np.pad(weights[columns], ((0, spare), (0, 0)))
+            menu_bias = np.pad(bias[columns], (0, spare), constant_values=-np.inf)
+            groups[menu] = len(tiles)
+            tiles.append(_dense_tiles(menu_weights, menu_bias, weights.shape[1]))
+    margin = model.attrs["margin"] if model.attrs["second_window"] else 0
+    return MenuLayout(
+        table,
+        menus.following,
+        np.float32(margin) * np.array(menus.cautions, np.float32),
+        groups,
+        _padded(np.concatenate(tiles)),
+        np.cumsum([0, *map(len, tiles)]),
+        _zeros(RUN_LENGTH, table.shape[1]),
     )
 
 
@@ -98,22 +119,22 @@ class FastReader:
     def __init__(self, model: TaggerModel, menus: Menus) -> None:
         encoder = model.get_ref("tok2vec")
         self._feature_rows = encoder.get_ref("embed").attrs["features"]
-        self._menus, self._masks = menus, _NOTHING
-        self._weights = weights = _arrange(model, len(menus.following))
+        self._model, self._menus = model, menus
+        self._weights = weights = _arrange(model)
+        self._layout = _lay_out(model, menus)
         rows = RUN_LENGTH + 2 * (weights.window_size + weights.second_window)
-        slots = max(CACHED_FORMS, (PROTECTED_RUNS + 1) * rows)
+        slots = max(CACHED_FORMS, 2 * rows)
         states = _zeros(rows + 1, encoder.get_dim("nO"))
         self._form_count = 0
         self._memory = Memory(
             features=np.zeros((0, COLUMN_COUNT), np.int32),
             slot_of=np.zeros(0, np.int32),
             products=_zeros(slots, (2 * weights.window_size + 1) * states.shape[1]),
-            owners=np.full((slots + 1, 2), -1, np.int32),
+            owners=np.full((slots + 1, 3), -1, np.int32),
             sums=_zeros(rows, weights.table.shape[1]),
             vectors=_zeros(rows, weights.table.shape[1]),
             states=states,
             second_states=_zeros(*states.shape),
-            leading_scores=_zeros(rows, len(menus.following)),
         )
 
     def decide(self, batch: Batch, choices: Ints) -> None:
@@ -127,28 +148,16 @@ class FastReader:
     def _run(self, batch: Batch, choices: Ints, logits: Floats) -> None:
         if batch.new.keys:
             self._add_forms(batch)
-        menus = self._menus
-        if len(self._masks) != len(menus.table):
-            self._mask_menus()
-        fast_pass(
-            self._weights, self._memory, batch.numbers, batch.passages,
-            menus.table, self._masks, menus.following, choices, logits,
-        )  # fmt: skip
+        if len(self._layout.table) < len(self._menus.columns):
+            self._layout = _lay_out(self._model, self._menus)
+        layers = self._weights, self._layout, self._memory
+        fast_pass(*layers, batch.numbers, batch.passages, choices, logits)
 
     def _add_forms(self, batch: Batch) -> None:
-        known = self._form_count
-        self._form_count = count = known + len(batch.new.keys)
-        if count > len(self._memory.slot_of):
-            self._memory = self._memory._replace(
-                features=with_room(self._memory.features, count),
-                slot_of=with_room(self._memory.slot_of, count, -1),
-            )
-        self._memory.features[known:count] = self._feature_rows.of_forms(batch.new)
-
-    def _mask_menus(self) -> None:
-        leading = len(self._menus.following)
-        self._masks = _zeros(len(self._menus.table), leading)
-        self._masks[:] = -np.inf
-        for mask, row in zip(self._masks, self._menus.table, strict=True):
-            columns = row[1 : row[0] + 1]
-            mask[columns[columns < leading]] = 0
+        known, memory = self._form_count, self._memory
+        features = appended(memory.features, known, self._feature_rows.of_forms(batch.new))
+        self._form_count += len(batch.new.keys)
+        if features is not memory.features:
+            extra = len(features) - len(memory.slot_of)
+            slot_of = np.pad(memory.slot_of, (0, extra), constant_values=-1)
+            self._memory = memory._replace(features=features, slot_of=slot_of)

@@ -7,35 +7,51 @@ Numba's cache sees changes to this file only: touch it after editing what it cal
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .arrays import Flags, Floats, Ints
 from .jit import jit
-from .kernels import add_windows, dense, embed, pick, pick_leading, residual_dense
+from .kernels import add_windows, dense, embed, pick, pick_scored, residual_dense
 from .scores import FOLLOW
 
 RUN_LENGTH = 256
-# A slot that was used in one of this many latest runs is not given away.
-PROTECTED_RUNS = 40
+# From this many columns, a dense layer is faster than a dot product for each.
+LONG_MENU = 12
+# Each use lets a form keep its slot for one more turn of the clock, up to this many.
+_MOST_CREDIT = 7
 
 
 class Weights(NamedTuple):
     table: Floats
     word_tiles: Floats
     window_tiles: Floats
-    leading_tiles: Floats
     first_output: Floats
     second_tiles: Floats
     second_output: Floats
-    margin: float
     window_size: int
     second_window: int
+
+
+class MenuLayout(NamedTuple):
+    # A row holds a menu's size, then its columns.
+    table: Ints
+    following: Ints
+    # For each menu, the lead below which a word gets a second look.
+    margins: Floats
+    # Short menus are grouped by size, which makes their loops predictable. A long one is a
+    # group of its own, with a dense layer in the rows of `tiles` between the group's bounds.
+    groups: Ints
+    tiles: Floats
+    tile_bounds: NDArray[np.int64]
+    # Where those layers write.
+    scores: Floats
 
 
 class Memory(NamedTuple):
     # By form number: the rows of its features, and its slot or -1.
     features: Ints
     slot_of: Ints
-    # By slot: a form's products with the window layer; its number and its latest run.
+    # By slot: a form's products with the window layer; its number, latest run and credit.
     # The last row of `owners` is the clock: the next slot to try, and the current run.
     products: Floats
     owners: Ints
@@ -44,18 +60,15 @@ class Memory(NamedTuple):
     vectors: Floats
     states: Floats
     second_states: Floats
-    leading_scores: Floats
 
 
 @jit
 def fast_pass(
     weights: Weights,
+    layout: MenuLayout,
     memory: Memory,
     numbers: Ints,
     passages: Ints,
-    table: Ints,
-    masks: Floats,
-    following: Ints,
     choices: Ints,
     logits: Floats,
 ) -> None:
@@ -63,8 +76,11 @@ def fast_pass(
     reach = weights.window_size + weights.second_window
     size = min(len(numbers), RUN_LENGTH + 2 * reach)
     counting = np.arange(size).astype(np.int32)
-    work = np.empty((5, size), np.int32)
-    slots, menus, unsure, missing, targets = work[0], work[1], work[2], work[3], work[4]
+    alone = counting.reshape(size, 1)
+    work = np.empty((6, size), np.int32)
+    slots, missing, targets = work[0], work[1], work[2]
+    menus, grouped, unsure = work[3], work[4], work[5]
+    group_ends = np.empty(len(layout.tile_bounds) - 1, np.int32)
     sources = np.empty((size, 2 * weights.second_window + 1), np.int32)
     looked_twice = np.empty(size, np.bool_)
     for start in range(0, len(numbers), RUN_LENGTH):
@@ -74,7 +90,6 @@ def fast_pass(
         count = _assign_slots(
             numbers[context], memory.slot_of, memory.owners, slots, missing, targets
         )
-        alone = counting.reshape(size, 1)
         embed(missing, count, memory.features, weights.table, memory.sums)
         residual_dense(memory.sums, alone, weights.word_tiles, memory.vectors, counting, count)
         dense(memory.vectors, alone, weights.window_tiles, memory.products, targets, count)
@@ -87,19 +102,12 @@ def fast_pass(
             for word in range(length):
                 menus[word] = best[word]
                 if best[word] == FOLLOW:
-                    menus[word] = following[choices[decision - 1, start + word]]
-            # Where menus are long, scoring all the leading columns at once is faster.
-            if table[menus[0], 1] < len(following) and not len(logits):
-                scores = memory.leading_scores
-                dense(states, alone, weights.leading_tiles, scores, counting, length)
-                count = pick_leading(
-                    scores, masks, menus[:length], weights.margin, best, unsure
-                )
-            else:
-                count = pick(
-                    states, counting[:length], table, menus, weights.first_output,
-                    weights.margin, best, run_logits, unsure,
-                )  # fmt: skip
+                    menus[word] = layout.following[choices[decision - 1, start + word]]
+            _group(menus[:length], layout.groups, grouped, group_ends)
+            count = _first_look(
+                states, weights.first_output, layout, menus, grouped, group_ends, counting,
+                best, run_logits, unsure,
+            )  # fmt: skip
             listed = _list_windows(
                 unsure[:count], offset, passages[context], looked_twice,
                 len(memory.states) - 1, sources, targets,
@@ -109,9 +117,51 @@ def fast_pass(
                 memory.states, sources, weights.second_tiles, second_states, targets, listed
             )
             pick(
-                second_states[offset:], unsure[:count], table, menus,
-                weights.second_output, 0.0, best, run_logits, missing,
+                second_states[offset:], unsure[:count], menus, layout.table, layout.margins,
+                weights.second_output, best, run_logits, missing,
             )  # fmt: skip
+
+
+@jit
+def _group(menus: Ints, groups: Ints, words: Ints, ends: Ints) -> None:
+    """Sort the words by their menu's group, and note where each group ends."""
+    ends[:] = 0
+    for menu in menus:
+        ends[groups[menu]] += 1
+    total = 0
+    for group in range(len(ends)):
+        ends[group], total = total, total + ends[group]
+    for word, menu in enumerate(menus):
+        words[ends[groups[menu]]] = word
+        ends[groups[menu]] += 1
+
+
+@jit
+def _first_look(
+    states: Floats,
+    output: Floats,
+    layout: MenuLayout,
+    menus: Ints,
+    grouped: Ints,
+    ends: Ints,
+    counting: Ints,
+    best: Ints,
+    logits: Floats,
+    unsure: Ints,
+) -> int:
+    """Decide for all words, a group at a time. List and count the unsure ones."""
+    table, _, margins, _, tiles, bounds, scores = layout
+    short = grouped[: ends[LONG_MENU - 1]]
+    count = pick(states, short, menus, table, margins, output, best, logits, unsure)
+    for group in range(LONG_MENU, len(ends)):
+        words = grouped[ends[group - 1] : ends[group]]
+        if len(words):
+            layer, menu = tiles[bounds[group] : bounds[group + 1]], menus[words[0]]
+            dense(states, words.reshape(len(words), 1), layer, scores, counting, len(words))
+            count += pick_scored(
+                scores, words, table[menu], margins[menu], best, logits, unsure[count:]
+            )
+    return count
 
 
 @jit
@@ -125,16 +175,18 @@ def _assign_slots(
         slot = slot_of[numbers[i]]
         if slot < 0:
             while True:
-                slot = clock[0] = (clock[0] + 1) % (len(owners) - 1)
-                if owners[slot, 0] < 0:
+                slot = clock[0] = clock[0] + 1 if clock[0] + 2 < len(owners) else 0
+                if owners[slot, 2] <= 0 and owners[slot, 1] != clock[1]:
                     break
-                if np.uint32(clock[1] - owners[slot, 1]) >= PROTECTED_RUNS:
-                    slot_of[owners[slot, 0]] = -1
-                    break
+                owners[slot, 2] -= 1
+            if owners[slot, 0] >= 0:
+                slot_of[owners[slot, 0]] = -1
             owners[slot, 0] = missing[count] = numbers[i]
+            owners[slot, 2] = -1
             slot_of[numbers[i]] = targets[count] = slot
             count += 1
         owners[slot, 1] = clock[1]
+        owners[slot, 2] = min(owners[slot, 2] + 1, _MOST_CREDIT)
         slots[i] = slot
     return count
 

@@ -23,6 +23,9 @@ from .lanes import (
     sum_lanes,
 )
 
+# Floats in a cache line.
+_LINE = 16
+
 
 @jit
 def dense(
@@ -33,8 +36,8 @@ def dense(
     # Four rows at a time share each load of the weights; the last may repeat.
     for a in range(0, count, 4):
         b, c, d = min(a + 1, count - 1), min(a + 2, count - 1), min(a + 3, count - 1)
-        tile_row = 0
-        for column in range(0, outputs.shape[1], LANES):
+        tile_row = column = 0
+        while tile_row < len(tiles):
             sum_a = sum_b = sum_c = sum_d = load(tiles, tile_row, 0)
             tile_row += 1
             for part in range(sources.shape[1]):
@@ -51,6 +54,7 @@ def dense(
             store(outputs, targets[b], column, sum_b)
             store(outputs, targets[c], column, sum_c)
             store(outputs, targets[d], column, sum_d)
+            column += LANES
 
 
 @jit
@@ -70,6 +74,9 @@ def residual_dense(
 def embed(numbers: Ints, count: int, features: Ints, table: Floats, sums: Floats) -> None:
     """Add up the feature embeddings of each form."""
     for i in range(count):
+        for row in features[numbers[min(i + 1, count - 1)]]:
+            for column in range(0, table.shape[1], _LINE):
+                prefetch(table, row, column)
         for column in range(0, table.shape[1], LANES):
             total = spread(0.0)
             for feature in range(features.shape[1]):
@@ -83,7 +90,7 @@ def add_windows(slots: Ints, passages: Ints, products: Floats, states: Floats) -
     width = states.shape[1]
     size = products.shape[1] // width // 2
     for i in range(len(passages)):
-        for column in range(0, products.shape[1], 16):
+        for column in range(0, products.shape[1], _LINE):
             prefetch(products, slots[min(i + size + 3, len(passages) - 1)], column)
         first, last = max(i - size, 0), min(i + size, len(passages) - 1)
         while passages[first] != passages[i]:
@@ -99,47 +106,21 @@ def add_windows(slots: Ints, passages: Ints, products: Floats, states: Floats) -
 
 
 @jit
-def pick_leading(
-    scores: Floats, masks: Floats, menus: Ints, margin: float, best: Ints, unsure: Ints
-) -> int:
-    """Pick among columns that are all scored. List the words won by less than `margin`.
-
-    A menu's row of `masks` is 0 for its columns, and -inf for the others.
-    """
-    unsure_count = 0
-    for word in range(len(menus)):
-        tops = spread(-np.inf)
-        for column in range(0, scores.shape[1], LANES):
-            masked = add(load(scores, word, column), load(masks, menus[word], column))
-            store(scores, word, column, masked)
-            tops = maximum(tops, masked)
-        top, close, winner = max_lane(tops), 0, 0
-        for column in range(scores.shape[1] - LANES, -1, -LANES):
-            masked = load(scores, word, column)
-            close += count_above(masked, spread(top - margin))
-            lane = first_equal(masked, spread(top))
-            winner = column + lane if lane < LANES else winner
-        best[word] = winner
-        unsure[unsure_count] = word
-        unsure_count += close > 1
-    return unsure_count
-
-
-@jit
 def pick(
     states: Floats,
     words: Ints,
-    table: Ints,
     menus: Ints,
+    table: Ints,
+    margins: Floats,
     weights: Floats,
-    margin: float,
     best: Ints,
     logits: Floats,
     unsure: Ints,
 ) -> int:
-    """Score just the menu of each of `words`. List those won by less than `margin`.
+    """Pick the best column on the menu of each of `words`, by dot products.
 
-    A column's bias follows its `weights`. `logits` is filled unless it is empty.
+    A column's bias follows its `weights`. `logits` is filled unless it is empty. The words
+    won by less than their menu's margin are listed in `unsure`, and counted.
     """
     width, unsure_count = states.shape[1], 0
     for i in range(len(words)):
@@ -160,6 +141,37 @@ def pick(
                 runner_up = max(runner_up, min(top, score))
                 top = max(top, score)
             unsure[unsure_count] = word
-            unsure_count += 1 if top - runner_up < margin else 0
+            unsure_count += 1 if top - runner_up < margins[menu] else 0
         best[word] = winner
+    return unsure_count
+
+
+@jit
+def pick_scored(
+    scores: Floats,
+    words: Ints,
+    menu: Ints,
+    margin: np.float32,
+    best: Ints,
+    logits: Floats,
+    unsure: Ints,
+) -> int:
+    """Do as `pick`, for words with one menu, given a row of its scores for each."""
+    size, unsure_count = menu[0], 0
+    last_lanes = (size - 1) // LANES * LANES
+    for i in range(len(words)):
+        tops = spread(-np.inf)
+        for first in range(0, size, LANES):
+            tops = maximum(tops, load(scores, i, first))
+        top, close, winner = max_lane(tops), 0, 0
+        for first in range(last_lanes, -1, -LANES):
+            close += count_above(load(scores, i, first), spread(top - margin))
+            lane = first_equal(load(scores, i, first), spread(top))
+            winner = first + lane if lane < LANES else winner
+        if len(logits):
+            for item in range(size):
+                logits[words[i], menu[item + 1]] = scores[i, item]
+        best[words[i]] = menu[winner + 1]
+        unsure[unsure_count] = words[i]
+        unsure_count += close > 1
     return unsure_count

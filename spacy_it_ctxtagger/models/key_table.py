@@ -4,8 +4,11 @@ import numpy as np
 
 from .arrays import Hashes, Ints
 from .jit import jit
+from .lanes import prefetch
 
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+# A large table is not in the processor's cache, so cells are asked for this far ahead.
+_AHEAD = 16
 
 
 class KeyTable:
@@ -38,9 +41,13 @@ class KeyTable:
 
 
 @jit
+def _home(cells: Hashes, key: np.uint64) -> int:
+    return int(np.int64((key * _SCRAMBLE) >> np.uint64(32)) & (len(cells) - 1))
+
+
+@jit
 def _find(cells: Hashes, key: np.uint64) -> int:
-    mask = len(cells) - 1
-    place = np.int64((key * _SCRAMBLE) >> np.uint64(32)) & mask
+    mask, place = len(cells) - 1, _home(cells, key)
     while cells[place, 1] and cells[place, 0] != key:
         place = (place + 1) & mask
     return int(place)
@@ -58,6 +65,7 @@ def _number(
 ) -> tuple[int, int]:
     """Stop early, at the position returned, if the table gets half full."""
     for position in range(start, len(keys)):
+        prefetch(cells, _home(cells, keys[min(position + _AHEAD, len(keys) - 1)]), 0)
         place = _find(cells, keys[position])
         if not cells[place, 1]:
             if 2 * count >= len(cells):
@@ -74,6 +82,7 @@ def _number(
 def _find_all(cells: Hashes, keys: Hashes, numbers: Ints) -> None:
     for row in range(keys.shape[0]):
         for column in range(keys.shape[1]):
+            prefetch(cells, _home(cells, keys[min(row + 1, len(keys) - 1), column]), 0)
             place = _find(cells, keys[row, column])
             numbers[row, column] = np.int64(cells[place, 1]) - (cells[place, 1] > 0)
 

@@ -9,7 +9,7 @@ from thinc.api import Model, NumpyOps, to_numpy
 from thinc.types import Floats2d
 
 from .architectures import Encoder
-from .batch import Batch, FormIndex
+from .batch import Batch, read_batch
 
 
 def on_cpu(model: Model[Any, Any]) -> Model[Any, Any]:
@@ -43,10 +43,10 @@ def forward(
     model: Encoder, docs: list[Doc], is_train: bool
 ) -> tuple[list[Any], Callable[[list[Floats2d]], Any]]:
     words, context = model.layers
-    batch = FormIndex().read(docs)
-    states = np.zeros((len(batch.orths), model.get_dim("nO")), np.float32)
+    batch = read_batch(docs)
+    states = np.zeros((batch.tokens.bounds[-1], model.get_dim("nO")), np.float32)
     if not len(batch.positions):
-        return batch.split(states), lambda d_states: []
+        return batch.tokens.split(states), lambda d_states: []
     vectors, backprop_words = words(batch, is_train)
     states[batch.positions], backprop_context = context((vectors, batch), is_train)
 
@@ -55,13 +55,13 @@ def forward(
         backprop_words(backprop_context(d_words))
         return []
 
-    return batch.split(states), backprop
+    return batch.tokens.split(states), backprop
 
 
 def init(model: Encoder, X: list[Doc] | None = None, Y: Any = None) -> None:
     if not X:
         raise ValueError("This encoder needs sample documents to initialise.")
-    batch = FormIndex().read(X)
+    batch = read_batch(X)
     # Leaf by leaf: `chain` would run the whole corpus through, to infer the widths.
     for node in model.walk(order="dfs_pre"):
         if node.attrs.get("reads_batch"):

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from spacy.attrs import SENT_START
+from spacy.attrs import ORTH, SENT_START
 from thinc.api import Embed, Model
 
 from .arrays import Ints
-from .batch import Batch, read_attrs
+from .batch import Batch
 
 _Forward = tuple[Any, Callable[[Any], Any]]
 
@@ -31,8 +31,7 @@ def word_ids(min_count: int) -> Model[Batch, Any]:
 
 
 def _lower_case_words(batch: Batch) -> list[str]:
-    strings = batch.docs[0].vocab.strings
-    return [strings[orth].lower() for orth in batch.orths[batch.positions].tolist()]
+    return [form.lower() for form in batch.tokens.texts(batch.tokens[ORTH][batch.positions])]
 
 
 def _count_words(model: Model[Batch, Any], X: Batch, Y: Any = None) -> None:
@@ -55,7 +54,7 @@ def _no_gradient(d_output: Any) -> None:
 
 def sentence_numbers(batch: Batch) -> Ints:
     """Number each word's sentence: its passage, cut at any boundaries that are set."""
-    starts = np.cumsum(read_attrs(batch.docs, [SENT_START]) == 1)[batch.positions]
+    starts = np.cumsum(batch.tokens[SENT_START] == 1)[batch.positions]
     return np.asarray(np.unique(starts + batch.passages, return_inverse=True)[1], np.int32)
 
 

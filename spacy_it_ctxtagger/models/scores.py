@@ -17,21 +17,20 @@ class Menus:
     """Numbered sets of columns. Each decision picks one column from one menu."""
 
     def __init__(self, followers: Sequence[Sequence[int]]) -> None:
-        """`followers` has the menu that follows each of the first, or leading, columns."""
+        """`followers` has the menu that follows each of the first columns."""
         self._numbers: dict[tuple[int, ...], int] = {}
-        # A row holds a menu's size, then its columns.
-        self.table: Ints = np.zeros((0, 1), np.int32)
+        self.columns: list[list[int]] = []
+        # For each menu, what the model's margin is multiplied by.
+        self.cautions: list[float] = []
         self.following: Ints = np.array(list(map(self.number, followers)), np.int32)
 
-    def number(self, columns: Sequence[int]) -> int:
+    def number(self, columns: Sequence[int], caution: float = 1.0) -> int:
         """Give a menu's number, adding the menu if it is new."""
-        key = tuple(columns)
-        if key not in self._numbers:
-            self._numbers[key] = len(self.table)
-            extra = max(0, len(key) + 1 - self.table.shape[1])
-            self.table = np.pad(self.table, ((0, 1), (0, extra)))
-            self.table[-1, : len(key) + 1] = (len(key), *key)
-        return self._numbers[key]
+        number = self._numbers.setdefault(tuple(columns), len(self.columns))
+        if number == len(self.columns):
+            self.columns.append(list(columns))
+            self.cautions.append(caution)
+        return number
 
 
 class Reader(Protocol):
@@ -52,25 +51,26 @@ class PlainReader:
 
     def decide(self, batch: Batch, choices: Ints) -> None:
         if len(batch.positions):
-            looks = self._model.predict(list(batch.docs))
+            looks = self._model.predict(list(batch.tokens.docs))
             for decision, menus in enumerate(choices):
                 if menus[0] == FOLLOW:
                     menus[:] = self._menus.following[choices[decision - 1]]
                 menus[:] = self._logits(looks, menus, looks[0].shape[1]).argmax(axis=1)
 
     def logits(self, batch: Batch, menus: Ints, width: int) -> Floats:
-        looks = self._model.predict(list(batch.docs)) if len(menus) else []
+        looks = self._model.predict(list(batch.tokens.docs)) if len(menus) else []
         return self._logits(looks, menus, width)
 
     def _logits(self, looks: list[Floats], menus: Ints, width: int) -> Floats:
         logits = np.full((len(menus), width), -np.inf, np.float32)
         for menu in np.unique(menus):
-            size, *columns = self._menus.table[menu]
-            cells = np.ix_(np.flatnonzero(menus == menu), columns[:size])
+            columns = self._menus.columns[menu]
+            cells = np.ix_(np.flatnonzero(menus == menu), columns)
             scores = looks[0][cells]
-            if size > 1 and len(looks) > 1:
+            if len(columns) > 1 and len(looks) > 1:
                 runner_up, winner = np.sort(scores, axis=1)[:, -2:].T
-                unsure = winner - runner_up < self._model.attrs["margin"]
+                margin = self._model.attrs["margin"] * self._menus.cautions[menu]
+                unsure = winner - runner_up < margin
                 scores[unsure] = looks[1][cells][unsure]
             logits[cells] = scores
         return logits

@@ -9,7 +9,7 @@ from thinc.api import Dropout, Model, Relu, chain, to_numpy
 from thinc.types import Floats2d
 
 from .arrays import Floats
-from .batch import FormIndex
+from .batch import read_batch
 from .over_words import on_cpu
 from .projection import projection
 from .windows import window
@@ -61,7 +61,7 @@ def forward(
     model: TaggerModel, docs: list[Doc], is_train: bool
 ) -> tuple[list[Floats], Callable[[list[Floats]], Any]]:
     tok2vec, first_output, *second_layers = model.layers
-    batch = FormIndex().read(docs)
+    batch = read_batch(docs)
     encoded, backprop_tok2vec = tok2vec(docs, is_train)
     all_states = np.concatenate([to_numpy(rows) for rows in encoded if len(rows)])
     states = all_states[batch.positions]
@@ -80,7 +80,7 @@ def forward(
             d_states += backprop_change(d_changed)
         d_all = np.zeros_like(all_states)
         d_all[batch.positions] = d_states
-        return backprop_tok2vec(batch.split(tok2vec.ops.asarray(d_all)))
+        return backprop_tok2vec(batch.tokens.split(tok2vec.ops.asarray(d_all)))
 
     return scores, backprop
 

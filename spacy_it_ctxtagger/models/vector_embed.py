@@ -26,7 +26,7 @@ def vector_embed(width: int) -> Model[Batch, Floats2d]:
 
 def _vectors_of(batch: Batch) -> Floats:
     """Give a unit vector for each distinct form, looked up as spelled or by its key."""
-    vectors = batch.docs[0].vocab.vectors
+    vectors = batch.tokens.vocab.vectors
     if not vectors.size:
         raise ValueError(
             "This model needs static vectors. Make them with `spacy init vectors`, "

@@ -11,8 +11,9 @@ import numpy as np
 from ..italian.kinds import ONE_CLITIC, TWO_CLITICS
 from ..italian.lexicon import Lexicon
 from ..italian.spelling import shape_of
-from .arrays import Hashes, Ints
+from .arrays import Hashes, Ints, code_points
 from .batch import NewForms
+from .hashing import hash_codes, mix
 from .jit import jit
 
 # The first columns name the word itself, and are hidden more often in training.
@@ -21,7 +22,6 @@ IDENTITY_COLUMNS = 2
 LEXICON_COLUMNS = slice(12, None)
 COLUMN_COUNT = 18
 
-_FNV_BASIS, _FNV_PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
 _ZERO, _NINE, _LOWER_CASE = ord("0"), ord("9"), ord("x")
 
 
@@ -34,24 +34,9 @@ def feature_hashes(forms: NewForms, lexicon: Lexicon) -> Hashes:
         f"{lexicon.clitic_summary(key) if kind & (ONE_CLITIC | TWO_CLITICS) else ''}\0"
         for spelling, key, kind in zip(*forms, strict=True)
     ]
-    codes = np.frombuffer("".join(texts).encode("utf-32-le"), np.uint32)
     hashes = np.empty((len(entries), COLUMN_COUNT), np.uint64)
-    _hash_features(codes, entries, lexicon.summaries, hashes)
+    _hash_features(code_points("".join(texts)), entries, lexicon.summaries, hashes)
     return hashes
-
-
-@jit
-def _mix(value: np.uint64, more: Any) -> np.uint64:
-    value = (value ^ np.uint64(more)) * _FNV_PRIME
-    return value ^ (value >> np.uint64(29))
-
-
-@jit
-def _hash(codes: Ints, start: int, end: int) -> np.uint64:
-    value = _FNV_BASIS
-    for i in range(start, end):
-        value = _mix(value, codes[i])
-    return value if start < end else np.uint64(0)
 
 
 @jit
@@ -72,29 +57,29 @@ def _hash_features(texts: Any, entries: Ints, summaries: Hashes, hashes: Hashes)
         for i in range(start, end):
             if _ZERO <= codes[i] <= _NINE:
                 codes[i] = _ZERO
-        length, shape = end - start, _hash(codes, end + 1, shape_end)
+        length, shape = end - start, hash_codes(codes, end + 1, shape_end)
         is_lower_case = shape_end == end + 2 and codes[end + 1] == _LOWER_CASE
         classes, cells, inflection = summaries[entries[form]]
         row = hashes[form]
         row[:] = 0
-        row[0] = _hash(codes, start, end)
+        row[0] = hash_codes(codes, start, end)
         if not is_lower_case:
-            row[1] = _mix(row[0], shape)
+            row[1] = mix(row[0], shape)
         for size in range(1, 6):  # Suffixes, in columns 2 to 6.
             if size <= 3 or size < length:
-                row[1 + size] = _hash(codes, max(start, end - size), end)
-        row[7] = _hash(codes, start, start + 1)
+                row[1 + size] = hash_codes(codes, max(start, end - size), end)
+        row[7] = hash_codes(codes, start, start + 1)
         if length > 3:
-            row[8] = _hash(codes, start, start + 3)
+            row[8] = hash_codes(codes, start, start + 3)
         if length > 4:  # A word's inflections share all but the last vowel.
-            row[9] = _hash(codes, start, end - 1)
+            row[9] = hash_codes(codes, start, end - 1)
         if length > 6:
-            row[10] = _hash(codes, start, start + 5)
+            row[10] = hash_codes(codes, start, start + 5)
         row[11], row[12] = shape, classes
-        row[13], row[14] = _mix(shape, classes), _mix(row[3], classes)
+        row[13], row[14] = mix(shape, classes), mix(row[3], classes)
         row[15], row[16] = cells, inflection
-        row[17] = _hash(codes, shape_end + 1, clitics_end)
+        row[17] = hash_codes(codes, shape_end + 1, clitics_end)
         for column in range(COLUMN_COUNT):
             if row[column]:
-                row[column] = _mix(row[column], column)
+                row[column] = mix(row[column], column)
         start = clitics_end + 1

@@ -1,41 +1,32 @@
 """A cache of the lemma and features of each form under each label and bundle."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
-from spacy.tokens import MorphAnalysis
+from spacy.attrs import ORTH
 from spacy.vocab import Vocab
 
 from ..italian.lemmas import Lemmatizer
 from ..italian.tagset import FUSED_TAGS
-from ..models.arrays import Flags, Hashes, Ints, with_room
-from ..models.batch import Batch
+from ..models.arrays import Flags, Hashes, Ints, appended
+from ..models.batch import Batch, FormIndex
 from ..models.jit import jit
 from ..models.key_table import KeyTable
+from .annotations import Morphs
 from .scheme import Scheme
-
-
-class _Morphs(dict[str, MorphAnalysis]):
-    def __init__(self, vocab: Vocab) -> None:
-        self._vocab = vocab
-
-    def __missing__(self, feats: str) -> MorphAnalysis:
-        return self.setdefault(feats, MorphAnalysis(self._vocab, feats))
 
 
 class Analyses:
     """Belongs with one `FormIndex` and one vocabulary."""
 
-    def __init__(self, scheme: Scheme, lemmatizer: Lemmatizer, vocab: Vocab) -> None:
-        self._labels, self._lemmatizer, self._vocab = scheme.labels, lemmatizer, vocab
+    def __init__(
+        self, scheme: Scheme, lemmatizer: Lemmatizer, index: FormIndex, vocab: Vocab
+    ) -> None:
+        self._labels, self._lemmatizer = scheme.labels, lemmatizer
+        self._index, self._vocab = index, vocab
         self._bundles = [""] * scheme.first_bundle + scheme.bundles
         self._is_fused = np.array([tag in FUSED_TAGS for _, tag in scheme.labels])
         self._table = KeyTable()
-        self._morph_of = _Morphs(vocab)
-        self.no_features = np.empty(1, object)
-        self.no_features[0] = self._morph_of[""]
-        self.morphs: NDArray[Any] = np.zeros(0, object)
+        self.morph_table = Morphs(vocab)
+        self.morphs = np.zeros(0, np.int32)
         self.lemmas = np.zeros(0, np.uint64)
         # Lemmas that differ from their form and were first added in a memory zone,
         # which takes its strings with it when it ends.
@@ -53,24 +44,35 @@ class Analyses:
         _make_keys(batch.numbers, choices, self._is_fused, with_lemmas, keys)
         numbers, firsts = self._table.number(keys)
         if len(firsts):
-            self._add(batch.orths[batch.positions[firsts]].tolist(), keys[firsts].tolist())
+            self._add(batch, choices, firsts)
         if self._transient and with_lemmas:
             self._restore_strings(numbers)
         return numbers
 
-    def _add(self, orths: list[int], keys: list[int]) -> None:
+    def _add(self, batch: Batch, choices: Ints, words: Ints) -> None:
         strings, in_zone = self._vocab.strings, self._vocab.in_memory_zone
-        complete, count = self._lemmatizer.complete, self._table.count
-        self.morphs = morphs = with_room(self.morphs, count)
-        self.lemmas = lemmas = with_room(self.lemmas, count)
-        for number, orth, key in zip(range(count - len(keys), count), orths, keys, strict=True):
-            form = strings[orth]
-            upos, tag = self._labels[key >> 16 & 0xFFFF]
-            lemma, feats = complete(form, upos, tag, self._bundles[key & 0xFFFF])
-            morphs[number] = self._morph_of[feats]
-            lemmas[number] = orth if lemma == form else strings.add(lemma)
+        spellings, keys = self._index.spellings, self._index.keys
+        complete = self._lemmatizer.complete
+        labels, bundles, morph_table = self._labels, self._bundles, self.morph_table
+        known = self._table.count - len(words)
+        morphs: list[int] = []
+        lemmas: list[int] = []
+        for orth, number, label, bundle in zip(
+            batch.tokens[ORTH].take(batch.positions.take(words)).tolist(),
+            batch.numbers.take(words).tolist(),
+            *choices[:2].take(words, axis=1).tolist(),
+            strict=True,
+        ):
+            form, (upos, tag) = strings[orth], labels[label]
+            lemma, feats = complete(
+                form, spellings[number], keys[number], upos, tag, bundles[bundle]
+            )
             if in_zone and lemma != form:
-                self._transient[number] = lemma
+                self._transient[known + len(lemmas)] = lemma
+            morphs.append(morph_table[feats])
+            lemmas.append(orth if lemma == form else strings.add(lemma))
+        self.morphs = appended(self.morphs, known, morphs)
+        self.lemmas = appended(self.lemmas, known, lemmas)
 
     def _restore_strings(self, numbers: Ints) -> None:
         in_zone, add = self._vocab.in_memory_zone, self._vocab.strings.add

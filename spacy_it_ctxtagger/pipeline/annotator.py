@@ -1,22 +1,22 @@
 """From a model's decisions to the attributes of tokens."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import Any
 
 import numpy as np
-from spacy.attrs import LEMMA, MORPH, POS, SENT_START, TAG
-from spacy.tokens import Doc
+from spacy.attrs import LEMMA, MORPH, ORTH, POS, SENT_START, TAG
 from spacy.vocab import Vocab
 
 from ..errors import WeightsError
 from ..italian.kinds import SYMBOL
 from ..italian.lemmas import Lemmatizer
 from ..italian.tagset import SPACE_TAG
-from ..models.arrays import Floats, Hashes, Ints
-from ..models.batch import Batch, read_attrs
+from ..models.arrays import Floats, Hashes, Ints, appended
+from ..models.batch import Batch
+from ..models.jit import jit
 from ..models.scores import FOLLOW, Menus
 from ..models.tagger import TaggerModel
+from ..models.tokens import Tokens
 from .analyses import Analyses
 from .annotations import Annotations
 from .base import MAX_FORMS, Caches
@@ -25,7 +25,9 @@ from .scheme import Scheme, feats_of, gold_label
 from .sentences import place_starts
 
 ATTRS = {"tag": TAG, "pos": POS, "morph": MORPH, "lemma": LEMMA, "sents": SENT_START}
-_KEPT = [TAG, POS, MORPH, LEMMA]
+# Close calls on a boundary are rare and costly, so more of them get a second look.
+_SENTENCE_CAUTION = 2.0
+_NO_FEATURES = np.zeros(1, np.int32)
 
 
 class Annotator(Caches):
@@ -34,13 +36,17 @@ class Annotator(Caches):
     def __init__(
         self, model: TaggerModel, fast: bool, scheme: Scheme, lemmatizer: Lemmatizer
     ) -> None:
-        super().__init__(model, fast, Menus(scheme.label_bundles))
+        menus = Menus(scheme.label_bundles)
+        self._kind_menus = [menus.number(scheme.candidates(kind)) for kind in range(SYMBOL + 1)]
+        self._common_menus = {
+            spelling: menus.number(labels)
+            for spelling, labels in scheme.shortlists.items()
+            if labels
+        }
+        self._sentence_menu = menus.number(scheme.sentence_columns, _SENTENCE_CAUTION)
+        super().__init__(model, fast, menus)
         self._scheme, self._lemmatizer = scheme, lemmatizer
-        number = self.menus.number
-        self._kind_menus = np.array(
-            [number(scheme.candidates(kind)) for kind in range(SYMBOL + 1)], np.int32
-        )
-        self._sentence_menu = number(scheme.sentence_columns)
+        self._form_menus = np.zeros(0, np.int32)
         self._vocab: Vocab | None = None
         self._attrs: Sequence[str] = ()
 
@@ -48,50 +54,57 @@ class Annotator(Caches):
         is_full = self._vocab is not None and len(self._analyses) > 2 * MAX_FORMS
         return is_full or super().is_stale()
 
-    def annotate(
-        self, docs: Sequence[Doc], attrs: Sequence[str], overwrite: bool
-    ) -> Annotations:
+    def annotate(self, tokens: Tokens, attrs: Sequence[str], overwrite: bool) -> Annotations:
         if attrs != self._attrs:
             self._use_attrs(attrs)
-        if docs[0].vocab is not self._vocab:
-            self._use_vocab(docs[0].vocab)
-        batch = self.index.read(docs)
-        kept = None if overwrite else read_attrs(docs, _KEPT)
+        if tokens.vocab is not self._vocab:
+            self._use_vocab(tokens.vocab)
+        batch = self._read(tokens)
         # The rows are labels, bundles and boundaries, as far as they are needed.
         choices = self._first_menus.repeat(len(batch.kinds), axis=1)
         if self._needs_labels:
-            choices[0] = self._label_menus(batch, kept)
+            choices[0] = self._label_menus(batch, overwrite)
         self.reader.decide(batch, choices)
 
-        analyses = self._analyses
+        analyses, positions, labels = self._analyses, batch.positions, choices[0]
         if self._needs_bundles:
-            if kept is not None:
-                self._use_kept_bundles(batch, kept, choices[1])
+            if not overwrite:
+                self._use_kept_bundles(batch, choices[1])
             found = analyses.look_up(batch, choices, with_lemmas=LEMMA in self._written)
-        values = np.empty((len(self._written), len(batch.orths)), np.uint64)
+        values = np.empty((len(self._written), tokens.bounds[-1]), np.uint64)
         for row, attr in enumerate(self._written):
             if attr == SENT_START:
-                place_starts(batch, choices[-1], self._scheme.sentence_columns[1], values[row])
+                start_column = self._scheme.sentence_columns[1]
+                place_starts(batch, self.index, choices[-1], start_column, values[row])
             elif attr == LEMMA:
-                values[row] = _with_spaces(batch, analyses.lemmas.take(found), batch.orths)
+                _spread(analyses.lemmas, found, positions, tokens[ORTH], values[row])
             else:
-                names = self._names[attr]
-                values[row] = _with_spaces(batch, names.take(choices[0]), names[-1:])
+                names, of_space = self._names[attr]
+                _spread(names, labels, positions, of_space, values[row])
         morphs = None
         if self._writes_morphs:
-            morphs = _with_spaces(
-                batch, analyses.morphs.take(found), analyses.no_features
-            ).tolist()
-        annotations = Annotations(batch.bounds, self._written, values.T, morphs)
-        if kept is not None:
-            _keep(annotations, kept, docs)
+            numbers = np.empty(tokens.bounds[-1], np.int32)
+            _spread(analyses.morphs, found, positions, _NO_FEATURES, numbers)
+            morphs = analyses.morph_table, numbers
+        annotations = Annotations(tokens.bounds, self._written, values, morphs)
+        if not overwrite:
+            _keep(annotations, tokens)
         return annotations
 
-    def probabilities(self, doc: Doc, overwrite: bool) -> tuple[Batch, Floats]:
+    def probabilities(self, tokens: Tokens, overwrite: bool) -> tuple[Batch, Floats]:
         """Give each word's probability for each label."""
-        batch = self.index.read([doc])
-        menus = self._label_menus(batch, None if overwrite else read_attrs([doc], _KEPT))
+        batch = self._read(tokens)
+        menus = self._label_menus(batch, overwrite)
         return batch, softmax(self.reader.logits(batch, menus, len(self._scheme.labels)))
+
+    def _read(self, tokens: Tokens) -> Batch:
+        known, batch = len(self.index), self.index.read(tokens)
+        if batch.new.kinds:
+            # White space has a negative kind, and its menu is never used.
+            by_kind = map(self._kind_menus.__getitem__, batch.new.kinds)
+            menus = list(map(self._common_menus.get, batch.new.spellings, by_kind))
+            self._form_menus = appended(self._form_menus, known, menus)
+        return batch
 
     def _use_attrs(self, attrs: Sequence[str]) -> None:
         if "sents" in attrs and "sents" not in self._scheme.attrs:
@@ -110,25 +123,23 @@ class Annotator(Caches):
         self._attrs = tuple(attrs)
 
     def _use_vocab(self, vocab: Vocab) -> None:
-        # By label; the last is for white space.
         labels = [*self._scheme.labels, ("SPACE", SPACE_TAG)]
-        self._names = {
-            attr: np.array(
-                [vocab.strings.add(name, allow_transient=False) for name in names], np.uint64
-            )
-            for attr, names in zip((POS, TAG), zip(*labels, strict=True), strict=True)
-        }
-        self._analyses = Analyses(self._scheme, self._lemmatizer, vocab)
+        # For POS and TAG: each label's value, and that of white space.
+        self._names: dict[int, list[Hashes]] = {}
+        for attr, names in zip((POS, TAG), zip(*labels, strict=True), strict=True):
+            hashes = [vocab.strings.add(name, allow_transient=False) for name in names]
+            self._names[attr] = np.split(np.array(hashes, np.uint64), [-1])
+        self._analyses = Analyses(self._scheme, self._lemmatizer, self.index, vocab)
         self._vocab = vocab
 
-    def _label_menus(self, batch: Batch, kept: Hashes | None) -> Ints:
-        menus = self._kind_menus.take(batch.kinds)
-        if kept is not None:
-            tags, pos = kept[batch.positions, :2].T
+    def _label_menus(self, batch: Batch, overwrite: bool) -> Ints:
+        menus = self._form_menus.take(batch.numbers)
+        if not overwrite:
+            pos, tags = (batch.tokens[attr][batch.positions] for attr in (POS, TAG))
             words = np.flatnonzero(tags | pos)
             cases = np.stack([batch.kinds.astype(np.uint64), pos, tags], axis=1)[words]
             cases, inverse = np.unique(cases, axis=0, return_inverse=True)
-            strings = batch.docs[0].vocab.strings
+            strings = batch.tokens.vocab.strings
             numbers = [
                 self.menus.number(self._scheme.candidates(kind, gold_label(strings, *label)))
                 for kind, *label in cases.tolist()
@@ -136,32 +147,31 @@ class Annotator(Caches):
             menus[words] = np.array(numbers, np.int32)[inverse.ravel()]
         return menus
 
-    def _use_kept_bundles(self, batch: Batch, kept: Hashes, bundles: Ints) -> None:
+    def _use_kept_bundles(self, batch: Batch, bundles: Ints) -> None:
         """Let kept features steer the lemma."""
-        morphs = kept[batch.positions, _KEPT.index(MORPH)]
-        strings = batch.docs[0].vocab.strings
+        morphs = batch.tokens[MORPH][batch.positions]
+        strings = batch.tokens.vocab.strings
         for morph in np.unique(morphs[morphs > 0]).tolist():
             if column := self._scheme.bundle_columns.get(feats_of(strings, morph)):
                 bundles[morphs == morph] = column
 
 
-def _with_spaces(batch: Batch, of_words: Any, of_spaces: Any) -> Any:
-    """Give a value for each token. `of_spaces` has one in all, or one for each token."""
-    if len(of_words) == len(batch.orths):
-        return of_words
-    of_tokens = np.empty(len(batch.orths), of_words.dtype)
-    of_tokens[:] = of_spaces
-    of_tokens[batch.positions] = of_words
-    return of_tokens
+@jit
+def _spread(table: Any, picks: Ints, positions: Ints, of_spaces: Any, of_tokens: Any) -> None:
+    """Give each word its pick from `table`. `of_spaces` has one value, or one a token."""
+    for position in range(len(of_tokens)):
+        of_tokens[position] = of_spaces[min(position, len(of_spaces) - 1)]
+    for word in range(len(positions)):
+        of_tokens[positions[word]] = table[picks[word]]
 
 
-def _keep(annotations: Annotations, kept: Hashes, docs: Sequence[Doc]) -> None:
+def _keep(annotations: Annotations, tokens: Tokens) -> None:
     """Put back the values that were set before."""
-    for attr, old in zip(_KEPT, kept.T, strict=True):
-        if attr in annotations.attrs:
-            new = annotations.values[:, annotations.attrs.index(attr)]
-            np.copyto(new, old, where=old > 0)
-        elif attr == MORPH and annotations.morphs and old.any():
-            for position, token in enumerate(chain.from_iterable(docs)):
-                if old[position]:
-                    annotations.morphs[position] = token.morph
+    for attr, new in zip(annotations.attrs, annotations.values, strict=True):
+        np.copyto(new, tokens[attr], where=tokens[attr] > 0)
+    if annotations.morphs:
+        table, new = annotations.morphs
+        is_set = tokens[MORPH] > 0
+        old, inverse = np.unique(tokens[MORPH][is_set], return_inverse=True)
+        numbers = [table[feats_of(tokens.vocab.strings, morph)] for morph in old.tolist()]
+        new[is_set] = np.array(numbers, np.int32)[inverse]

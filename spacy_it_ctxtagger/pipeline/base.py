@@ -19,6 +19,7 @@ from ..models.batch import FormIndex
 from ..models.fast import FastReader, has_fast_path
 from ..models.scores import Menus, PlainReader, Reader
 from ..models.tagger import TaggerModel, settings_of
+from ..models.tokens import Tokens
 from ..pretrained import weights_path
 from . import weights
 from .annotations import Annotations
@@ -78,7 +79,10 @@ class WindowPipe(TrainablePipe):
         """Take the labels from a corpus, and count the output columns; 0 if none."""
         raise NotImplementedError
 
-    def _annotate(self, docs: list[Doc], caches: Any) -> Annotations:
+    def _attrs_to_read(self) -> Sequence[int]:
+        raise NotImplementedError
+
+    def _annotate(self, tokens: Tokens, caches: Any) -> Annotations:
         raise NotImplementedError
 
     def _saved_labels(self) -> dict[str, Any]:
@@ -88,30 +92,40 @@ class WindowPipe(TrainablePipe):
         raise NotImplementedError
 
     def _new_caches(self) -> Caches:
-        return Caches(self.model, self.fast, Menus([]))
+        raise NotImplementedError
 
     def _require_weights(self) -> None:
         if not self.has_weights:
             raise WeightsError(f"'{self.name}' has no weights. {self._why_no_weights}")
 
-    def _with_caches(self, work: Callable[[Any, Any], Result], docs: Any) -> Result:
+    def _with_caches(self, work: Callable[[Tokens, Any], Result], tokens: Tokens) -> Result:
         with self._lock:
             caches, self._caches = self._caches, None
             if caches is None or caches.fast != self.fast or caches.is_stale():
                 del caches  # Frees the old caches before the new ones are made.
                 self._require_weights()
                 caches = self._new_caches()
-            result = work(docs, caches)
+            result = work(tokens, caches)
             # Not reached after an error or an interrupt, which may leave them half filled.
             self._caches = caches
             return result
 
     def predict(self, docs: Iterable[Doc]) -> Annotations:
         """Work out the annotations of documents that share a vocabulary."""
-        return self._with_caches(self._annotate, list(docs) or [Doc(self.vocab)])
+        tokens = Tokens.of_docs(list(docs) or [Doc(self.vocab)], self._attrs_to_read())
+        return self._with_caches(self._annotate, tokens)
 
     def set_annotations(self, docs: Iterable[Doc], annotations: Annotations) -> None:
-        annotations.write(docs)
+        annotations.write_docs(docs)
+
+    @property
+    def needs_docs(self) -> bool:
+        """Thinc's plain forward pass reads `Doc`s; the fast path does without."""
+        return not (self.fast and has_fast_path(self.model))
+
+    def annotate(self, tokens: Tokens) -> None:
+        """Add this component's attributes to `tokens`, and leave any `Doc`s as they are."""
+        self._with_caches(self._annotate, tokens).write_tokens(tokens)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         for docs in _batches(stream, batch_size):

@@ -9,7 +9,8 @@ from spacy.attrs import ORTH
 from spacy.training import Example
 
 from ..models.arrays import Floats, Hashes
-from ..models.batch import Batch, FormIndex, read_attrs
+from ..models.batch import Batch, read_batch
+from ..models.tokens import read_attrs
 
 LABEL_SMOOTHING = 0.02
 # `doc.user_data` key for a teacher's doubts: rows of (token, UPOS, tag, probability).
@@ -24,12 +25,12 @@ class Gold:
     """
 
     def __init__(self, examples: Sequence[Example], attrs: list[int]) -> None:
-        self.batch: Batch = FormIndex().read([example.predicted for example in examples])
+        self.batch: Batch = read_batch([example.predicted for example in examples])
         self._references = references = [example.reference for example in examples]
         values = read_attrs(references, [ORTH, *attrs])
         # Where each reference's tokens start, among those of all references.
         self._starts = np.cumsum([0, *map(len, references)])
-        orths = self.batch.split(self.batch.orths)
+        orths = self.batch.tokens.split(self.batch.tokens[ORTH])
         tokens = [
             _gold_tokens(example, np.array_equal(own, values[start:end, 0]), start)
             for example, own, start, end in zip(

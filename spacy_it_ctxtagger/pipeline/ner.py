@@ -1,19 +1,19 @@
 """The `ctx_ner` component."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.attrs import ENT_IOB, ENT_TYPE
-from spacy.tokens import Doc
+from spacy.attrs import ENT_IOB, ENT_TYPE, ORTH
 from spacy.training import Example
 from spacy.vocab import Vocab
 
 from ..models.arrays import Floats, Hashes, Ints
-from ..models.batch import read_attrs
 from ..models.jit import jit
+from ..models.scores import Menus
 from ..models.tagger import TaggerModel
+from ..models.tokens import Tokens
 from .annotations import Annotations
 from .base import Caches, WindowPipe
 from .gold import Gold, Loss
@@ -46,17 +46,24 @@ class CtxNer(WindowPipe):
     def _width(self) -> int:
         return 2 * len(self._types) + 1
 
-    def _annotate(self, docs: list[Doc], caches: Caches) -> Annotations:
-        batch = caches.index.read(docs)
-        menus = np.full_like(batch.kinds, caches.menus.number(range(self._width)))
+    def _new_caches(self) -> Caches:
+        menus = Menus([])
+        menus.number(range(self._width))
+        return Caches(self.model, self.fast, menus)
+
+    def _attrs_to_read(self) -> Sequence[int]:
+        return ORTH, ENT_IOB, ENT_TYPE
+
+    def _annotate(self, tokens: Tokens, caches: Caches) -> Annotations:
+        batch = caches.index.read(tokens)
+        menus = np.zeros_like(batch.kinds)
         logits = caches.reader.logits(batch, menus, self._width)
-        attrs = [ENT_IOB, ENT_TYPE]
-        values = read_attrs(docs, attrs)
-        add = docs[0].vocab.strings.add
+        values = np.array([tokens[ENT_IOB], tokens[ENT_TYPE]])
+        add = tokens.vocab.strings.add
         types = np.array([add(name, allow_transient=False) for name in self._types], np.uint64)
-        words = (batch.positions, batch.passages)
-        _write(_best_path(logits, *words, values), batch.positions, types, values)
-        return Annotations(batch.bounds, attrs, values, None)
+        path = _best_path(logits, batch.positions, batch.passages, values[0])
+        _write(path, batch.positions, types, values[0], values[1])
+        return Annotations(tokens.bounds, [ENT_IOB, ENT_TYPE], values)
 
     def get_loss(
         self, examples: Iterable[Example], scores: list[Floats]
@@ -92,7 +99,7 @@ class CtxNer(WindowPipe):
 
 
 @jit
-def _best_path(logits: Floats, positions: Ints, passages: Ints, values: Hashes) -> Ints:
+def _best_path(logits: Floats, positions: Ints, passages: Ints, codes: Hashes) -> Ints:
     """Find the best columns in which each I follows its own B or I (Viterbi).
 
     Words in an existing entity, or blocked from being in one, get column 0.
@@ -105,11 +112,11 @@ def _best_path(logits: Floats, positions: Ints, passages: Ints, values: Hashes) 
         may_continue = word > 0 and passages[word] == passages[word - 1]
         if may_continue:
             for gap in range(positions[word - 1] + 1, positions[word]):
-                may_continue = may_continue and not _is_taken(values, gap)
+                may_continue = may_continue and not _is_taken(codes[gap])
         else:
             # Starting from zero keeps a passage's rounding free of its neighbours'.
             totals[:] = 0
-        is_taken = _is_taken(values, positions[word])
+        is_taken = _is_taken(codes[positions[word]])
         for column in range(width):
             source, is_open = leader, column == 0 or not is_taken
             if column > 0 and column % 2 == 0:
@@ -127,18 +134,18 @@ def _best_path(logits: Floats, positions: Ints, passages: Ints, values: Hashes) 
 
 
 @jit
-def _is_taken(values: Hashes, position: int) -> bool:
-    return bool(values[position, 0] == _BEGIN or values[position, 0] == _INSIDE)
+def _is_taken(code: int) -> bool:
+    return code in (_BEGIN, _INSIDE)
 
 
 @jit
-def _write(path: Ints, positions: Ints, types: Hashes, values: Hashes) -> None:
-    for position in range(len(values)):
-        if not values[position, 0]:
-            values[position, 0] = _OUTSIDE
+def _write(path: Ints, positions: Ints, names: Hashes, codes: Hashes, types: Hashes) -> None:
+    for position in range(len(codes)):
+        if not codes[position]:
+            codes[position] = _OUTSIDE
     for word, column in enumerate(path):
         if column:
             # An entity takes in the white space between its words.
             first = positions[word] if column % 2 else positions[word - 1] + 1
-            values[first : positions[word] + 1, 0] = _BEGIN if column % 2 else _INSIDE
-            values[first : positions[word] + 1, 1] = types[(column - 1) // 2]
+            codes[first : positions[word] + 1] = _BEGIN if column % 2 else _INSIDE
+            types[first : positions[word] + 1] = names[(column - 1) // 2]

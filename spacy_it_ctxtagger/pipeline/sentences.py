@@ -4,25 +4,28 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.attrs import IS_TITLE, ORTH, SENT_START, SPACY
+from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.strings import hash_string
 
 from ..italian.kinds import MARK
-from ..models.arrays import Hashes, Ints
-from ..models.batch import Batch, read_attrs
+from ..models.arrays import Flags, Hashes, Ints
+from ..models.batch import Batch, FormIndex
 from ..models.jit import jit
+from ..models.tokens import CONTINUES
 
-# spaCy's -1, as `from_array` takes it.
-_CONTINUES = np.uint64(2**64 - 1)
 _STOPS = np.array(list(map(hash_string, ".!?")), np.uint64)
 _CLOSERS = np.array(list(map(hash_string, '»”")')), np.uint64)
 
 
-def place_starts(batch: Batch, choices: Ints, start_column: int, starts: Hashes) -> None:
+def place_starts(
+    batch: Batch, index: FormIndex, choices: Ints, start_column: int, starts: Hashes
+) -> None:
     """Fill in each token's `SENT_START`. Values that are already set stay."""
-    existing = read_attrs(batch.docs, [SENT_START, SPACY, IS_TITLE, ORTH])
-    words = (batch.positions, batch.kinds, batch.passages)
-    _place(choices, start_column, *words, np.array(batch.bounds), existing, starts)
+    tokens, positions, numbers, kinds, passages, _ = batch
+    _place(
+        choices, start_column, positions, numbers, kinds, passages, index.is_title,
+        np.array(tokens.bounds), tokens[ORTH], tokens[SPACY], tokens[SENT_START], starts,
+    )  # fmt: skip
 
 
 @jit
@@ -30,13 +33,17 @@ def _place(
     choices: Ints,
     start_column: int,
     positions: Ints,
+    numbers: Ints,
     kinds: Ints,
     passages: Ints,
+    is_title: Flags,
     bounds: NDArray[Any],
+    orths: Hashes,
+    spaces: Hashes,
     existing: Hashes,
     starts: Hashes,
 ) -> None:
-    starts[:] = _CONTINUES
+    starts[:] = CONTINUES
     # The first word of the marks that have come since the last space, or -1.
     opening = -1
     is_pending = False
@@ -46,19 +53,15 @@ def _place(
             doc += 1
         opens_passage = word == 0 or passages[word] != passages[word - 1]
         follows_space = (
-            opens_passage or positions[word - 1] < position - 1 or existing[position - 1, 1] > 0
+            opens_passage or positions[word - 1] < position - 1 or spaces[position - 1] > 0
         )
         opening = word if follows_space else opening
         is_pending = is_pending or choices[word] == start_column or opens_passage
         # The model cannot see spacing, so it cannot tell that this quote closes: `!" Poi`.
-        if follows_space and not opens_passage and word > 1 and existing[position, 2]:
+        if follows_space and not opens_passage and word > 1 and is_title[numbers[word]]:
             stop, closer = positions[word - 2], positions[word - 1]
-            if (
-                stop + 1 == closer
-                and passages[word - 2] == passages[word]
-                and not existing[stop, 1]
-            ):
-                is_pending |= existing[stop, 3] in _STOPS and existing[closer, 3] in _CLOSERS
+            if stop + 1 == closer and passages[word - 2] == passages[word] and not spaces[stop]:
+                is_pending |= orths[stop] in _STOPS and orths[closer] in _CLOSERS
         # A mark that touches the text before it closes that sentence.
         if is_pending and (opening >= 0 or kinds[word] != MARK):
             first = opening if opening >= 0 else word
@@ -72,5 +75,5 @@ def _place(
         if bounds[doc] < bounds[doc + 1]:
             starts[bounds[doc]] = 1
     for position in range(len(starts)):
-        if existing[position, 0]:
-            starts[position] = existing[position, 0]
+        if existing[position]:
+            starts[position] = existing[position]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from spacy.attrs import LOWER
+from spacy.attrs import LEMMA, LOWER, MORPH, ORTH, POS, SENT_START, SPACY, TAG
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -17,13 +17,14 @@ from ..italian.lexicon import open_lexicon
 from ..italian.tagset import SPACE_TAG
 from ..italian.words import Word
 from ..models.arrays import Flags, Floats
-from ..models.batch import Batch, read_attrs
+from ..models.batch import Batch
 from ..models.tagger import TaggerModel
+from ..models.tokens import Tokens, read_attrs
 from ..pretrained import shipped_lexicon
 from .annotations import Annotations
 from .annotator import ATTRS, Annotator
 from .base import WindowPipe
-from .scheme import Scheme, count_lemmas
+from .scheme import Scheme, count_words
 from .scorers import score_tagger
 from .tagger_loss import tagger_loss
 
@@ -72,12 +73,16 @@ class CtxTagger(WindowPipe):
 
     def probabilities(self, doc: Doc) -> Floats:
         """Give an array with a row for each token and a column for each of `labels`."""
-        batch, by_label = self._with_caches(self._label_probabilities, doc)
+        return self.token_probabilities(Tokens.of_docs([doc]))
+
+    def token_probabilities(self, tokens: Tokens) -> Floats:
+        """Do as `probabilities`, for the tokens of many documents."""
+        batch, by_label = self._with_caches(self._label_probabilities, tokens)
         names = self.labels
         tag_of = np.zeros((len(self.scheme.labels), len(names)), np.float32)
         for row, (upos, tag) in enumerate(self.scheme.labels):
             tag_of[row, names.index(tag or upos)] = 1
-        table = np.zeros((len(doc), len(names)), np.float32)
+        table = np.zeros((tokens.bounds[-1], len(names)), np.float32)
         table[:, -1] = 1
         table[batch.positions] = by_label @ tag_of
         return table
@@ -100,7 +105,9 @@ class CtxTagger(WindowPipe):
     ) -> dict[str, float]:
         examples = list(examples)
         losses = super().update(examples, drop=drop, sgd=sgd, losses=losses)
-        self._remember(examples)
+        if examples:
+            references = [example.reference for example in examples]
+            self._remember(references, count_words(references))
         return losses
 
     def get_loss(
@@ -109,32 +116,37 @@ class CtxTagger(WindowPipe):
         loss = tagger_loss(self.scheme, list(examples), scores)
         return loss.total, loss.gradients
 
-    def _annotate(self, docs: list[Doc], caches: Annotator) -> Annotations:
-        return caches.annotate(docs, self.attrs, self.overwrite)
+    def _attrs_to_read(self) -> Sequence[int]:
+        attrs = [ORTH, SPACY, SENT_START] if "sents" in self.attrs else [ORTH]
+        return attrs if self.overwrite else [*attrs, TAG, POS, MORPH, LEMMA]
 
-    def _label_probabilities(self, doc: Doc, caches: Annotator) -> tuple[Batch, Floats]:
-        return caches.probabilities(doc, self.overwrite)
+    def _annotate(self, tokens: Tokens, caches: Annotator) -> Annotations:
+        return caches.annotate(tokens, self.attrs, self.overwrite)
 
-    def _remember(self, examples: list[Example]) -> None:
-        """Note the examples' words and lemmas."""
-        if not examples:
-            return
-        references = [example.reference for example in examples]
+    def _label_probabilities(self, tokens: Tokens, caches: Annotator) -> tuple[Batch, Floats]:
+        return caches.probabilities(tokens, self.overwrite)
+
+    def _remember(self, references: list[Doc], counts: Counter[Word]) -> None:
+        """Note the words of gold documents, with their labels and lemmas."""
         marks = _word_marks(references)
         if len(unseen := marks[~_is_among(marks, self._seen)]):
             self._seen = np.union1d(self._seen, unseen)
-        if counts := count_lemmas(references):
-            self._lemma_counts.update(counts)
+        self.scheme.extend_shortlists(counts)
+        if with_lemmas := {w: count for w, count in counts.items() if w.lemma.strip("_ ")}:
+            self._lemma_counts.update(with_lemmas)
             self._has_new_lemmas = True
 
     def _learn_labels(self, examples: list[Example]) -> int:
-        scheme = Scheme.of_corpus([example.reference for example in examples])
+        references = [example.reference for example in examples]
+        scheme = Scheme.of_corpus(references)
         if not scheme.labels:
             return 0
         self.scheme = scheme
         self._lemmatizer, self._lemma_counts = (Lemmatizer(shipped_lexicon(), {}), Counter())
         self._seen = self._seen[:0]
-        self._remember(examples)
+        counts = count_words(references)
+        scheme.choose_common_words(counts)
+        self._remember(references, counts)
         return scheme.width
 
     def _saved_labels(self) -> dict[str, Any]:

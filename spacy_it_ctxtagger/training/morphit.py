@@ -15,7 +15,7 @@ from ..italian.conjugation import (
     is_subjunctive_stem,
     regular_forms,
 )
-from ..italian.fused import split_clitics
+from ..italian.fused import clitic_splits
 from ..italian.lexicon import ADJECTIVE, NAME, NOUN, VERB, Reading, pack
 from ..italian.spelling import key_of, spelling_of
 
@@ -127,5 +127,4 @@ def _irregular_pasts(lemma: str, forms: set[str], attested: set[str]) -> set[str
 def _has_clitics(form: str, lemma: str, forms: set[str], cells: tuple[str, ...]) -> bool:
     if form in irregular_forms(lemma) or any("Tense=Past" in cell for cell in cells):
         return False
-    splits = (split_clitics(form, count) for count in (1, 2))
-    return any(parts and (parts[0] in forms or parts[0][-1] == "r") for parts in splits)
+    return any(host in forms or host[-1] == "r" for host, *_ in clitic_splits(form).values())

@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 import unicodedata
 from functools import cache
 from io import BytesIO
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 from spacy.tokens import DocBin
 from support import PROSE, TOY, annotation
 
-from spacy_it_ctxtagger import corpus
+from spacy_it_ctxtagger import corpus, load
 from spacy_it_ctxtagger.errors import InputError
 from spacy_it_ctxtagger.formats import inputs
 from spacy_it_ctxtagger.formats.files import TextFile, clean_text
@@ -178,6 +179,62 @@ def test_docbin_from_many_batches(nlp, monkeypatch):
     assert [annotation(doc) for doc in docs] == [annotation(nlp(doc.text)) for doc in docs]
     assert [doc.user_data.get("id") for doc in docs] == [*range(9), *[None] * 41]
     assert len(DocBin().from_bytes(tagged("", "text", "docbin"))) == 0
+
+
+@pytest.mark.parametrize("output_format", ["conllu", "table", "vertical", "jsonl", "html"])
+@pytest.mark.parametrize("input_format", ["text", "sentences", "jsonl"])
+def test_arrays_give_the_output_of_docs(input_format, output_format, monkeypatch):
+    texts = [PROSE, "", " Disse 'ciao' a Marta  Neri. Dammelo, Roma!\" Poi tacque. ", HOSTILE]
+    source = "\n\n".join(texts)
+    if input_format == "jsonl":
+        source = "\n".join(json.dumps({"text": text}) for text in texts)
+    used = job(output_format, entities=True)
+    assert used._splitter
+    from_arrays = tagged(source, input_format, output_format, entities=True)
+    monkeypatch.setattr(used, "_splitter", None)
+    assert from_arrays == tagged(source, input_format, output_format, entities=True)
+
+
+@pytest.mark.parametrize(
+    ("change", "line"),
+    [
+        (lambda nlp: None, "zig\t"),
+        (
+            lambda nlp: nlp.tokenizer.add_special_case("zig-zag", [{"ORTH": "zig-zag"}]),
+            "zig-zag\t",
+        ),
+        (lambda nlp: setattr(nlp.tokenizer, "token_match", re.compile("z").match), "zig-zag\t"),
+        (
+            lambda nlp: nlp.add_pipe("attribute_ruler").add([[{"ORTH": "zag"}]], {"TAG": "Z"}),
+            "zag\tZ",
+        ),
+    ],
+)
+def test_a_users_changes_to_a_pipeline_take_effect(change, line, tmp_path):
+    nlp = load()
+    change(nlp)
+    nlp.to_disk(tmp_path)
+    options = {"model": str(tmp_path)}
+    assert f"\n{line}" in tagged("Va a zig-zag", "text", "vertical", **options)
+    assert bool(job("vertical", **options)._splitter) == (line == "zig\t")
+    job.cache_clear()
+
+
+def test_files_of_different_formats_in_one_run(tmp_path):
+    (tmp_path / "a.txt").write_text("Vado al mare.")
+    files, stream = [TextFile(tmp_path / "a.txt"), TextFile(TOY)] * 2, BytesIO()
+    job("conllu").run(inputs.read_all(files, None), stream)
+    toy = [sentence.text for sentence in read_sentences(TextFile(TOY))]
+    found = read_sentences(TextFile(None, text=stream.getvalue().decode()))
+    assert [sentence.text for sentence in found] == ["Vado al mare.", *toy] * 2
+
+
+def test_word_ids_and_offsets_of_any_size():
+    text = " ".join(["alla"] * 6000)
+    [sentence] = conllu.parse(tagged(text, "sentences"))
+    assert [word["id"] for word in sentence[-3:]] == [(11_999, "-", 12_000), 11_999, 12_000]
+    [record] = records(text, "sentences")
+    assert [token["start"] for token in record["tokens"]] == list(range(0, 30_000, 5))
 
 
 def test_a_very_long_line_is_cut_between_sentences(tmp_path):

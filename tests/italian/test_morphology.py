@@ -77,7 +77,7 @@ def test_lexicon_conjugates(form, lemma, cell):
 )
 def test_lemmas_from_lexicon_and_rules(form, tag, feats, lemma):
     lemmatizer = Lemmatizer(shipped_lexicon(), {})
-    assert lemmatizer.complete(form, upos_of(tag), tag, feats)[0] == lemma
+    assert lemmatizer.lemma_of(form, upos_of(tag), tag, feats) == lemma
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,12 @@ import random
 import numpy as np
 import pytest
 from spacy.tokens import Doc
+from spacy.training import Example
 from support import PROSE, SMALL_MODEL, annotation, pipeline, toy_examples, train
 
 from spacy_it_ctxtagger.models import fast
 from spacy_it_ctxtagger.models.fast import FastReader
-from spacy_it_ctxtagger.pipeline import base
+from spacy_it_ctxtagger.pipeline import base, scheme
 from spacy_it_ctxtagger.pretrained import shipped_lexicon
 
 ALL = ["tag", "pos", "morph", "lemma", "sents"]
@@ -91,3 +92,20 @@ def test_a_document_is_not_affected_by_its_batch(nlp):
     alone = [annotation(nlp(text)) for text in texts]
     assert [annotation(doc) for doc in nlp.pipe(texts)] == alone
     assert [annotation(doc) for doc in nlp.pipe(texts[::-1], batch_size=3)] == alone[::-1]
+
+
+def test_a_common_word_keeps_to_its_labels_until_it_is_taught_another(monkeypatch):
+    monkeypatch.setattr(scheme, "COMMON_COUNT", 3)
+    nlp = pipeline(model=SMALL_MODEL)
+    tagger = train(nlp, toy_examples(nlp), steps=20).get_pipe("ctx_tagger")
+
+    def possible_tags(word):
+        row = tagger.probabilities(nlp.make_doc(word))[0]
+        return {tag for tag, probability in zip(tagger.labels, row, strict=True) if probability}
+
+    assert possible_tags(".") == {"FS"}
+    assert possible_tags("sblorf") > {"S", "V", "A"}
+    gold = Doc(nlp.vocab, words=["."], tags=["FF"], pos=["PUNCT"])
+    train(nlp, [Example(nlp.make_doc("."), gold)], initialize=False)
+    assert possible_tags(".") == {"FS", "FF"}
+    assert pipeline(model=SMALL_MODEL).from_bytes(nlp.to_bytes())(".")[0].tag_ == "FF"

@@ -44,7 +44,7 @@ def test_sequences_are_always_valid(seed):
     rng = np.random.default_rng(seed)
     logits = rng.normal(size=(30, 7)).astype("f")
     passages = np.sort(rng.integers(0, 4, 30)).astype("i")
-    path = _best_path(logits, np.arange(30, dtype="i"), passages, np.zeros((30, 2), "uint64"))
+    path = _best_path(logits, np.arange(30, dtype="i"), passages, np.zeros(30, "uint64"))
     for word, column in enumerate(path):
         if column and column % 2 == 0:
             assert word > 0 and passages[word] == passages[word - 1]

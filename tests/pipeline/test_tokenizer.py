@@ -1,7 +1,17 @@
 import pickle
+import sys
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from spacy.attrs import IDX, LENGTH, ORTH, SPACY
+from spacy.util import minibatch
+from spacy.vocab import Vocab
+from support import data_file
 
+from spacy_it_ctxtagger.models.tokens import Tokens
+from spacy_it_ctxtagger.pipeline import splitter
+from spacy_it_ctxtagger.pipeline.splitter import Splitter
 from spacy_it_ctxtagger.pipeline.tokenizer import blank
 
 TOKENIZER = blank().tokenizer
@@ -41,3 +51,53 @@ def test_special_cases_survive_pickling():
 def test_too_long_a_text_is_refused():
     with pytest.raises(ValueError, match="exceeds maximum of 20000000"):
         blank()("a " * 10_000_001)
+
+
+_BITS = [
+    "'",
+    "’",
+    "‘",
+    "e'",
+    "l'",
+    "ciao",
+    "dott.",
+    "parola.",
+    ".",
+    " ",
+    " ",
+    "  ",
+    "\n",
+    "\u3000",
+]
+TEXTS = st.lists(
+    st.lists(st.text(max_size=3) | st.sampled_from(_BITS)).map("".join), min_size=1
+)
+SPLITTER = Splitter(Vocab())
+
+
+def assert_same_tokens(splitter, texts):
+    arrays, docs = splitter(texts), Tokens.of_docs(list(TOKENIZER.pipe(texts)))
+    assert arrays.bounds == docs.bounds
+    assert arrays.texts(arrays[ORTH]) == docs.texts(docs[ORTH])
+    for attr in (SPACY, IDX, LENGTH):
+        assert arrays[attr].tolist() == docs[attr].tolist()
+
+
+@given(texts=TEXTS)
+@example(texts=["", " a  'b'", "", "'ciao' e 'a te', disse ", " "])
+def test_the_splitter_gives_the_same_tokens(texts):
+    assert_same_tokens(SPLITTER, texts)
+
+
+def test_the_splitter_gives_the_same_tokens_on_a_novel_while_it_forgets(monkeypatch):
+    monkeypatch.setattr(splitter, "CACHED_CHUNKS", 500)
+    paragraphs = data_file("text/pinocchio.txt").read_text(encoding="utf-8").split("\n\n")
+    forgetful = Splitter(Vocab())
+    for batch in minibatch(paragraphs, 100):
+        assert_same_tokens(forgetful, batch)
+        assert forgetful._chunks.count < 3000
+
+
+def test_the_splitter_knows_all_white_space():
+    spaces = "".join(filter(str.isspace, map(chr, range(sys.maxunicode + 1))))
+    assert_same_tokens(SPLITTER, ["a".join(spaces) + "\u3001\U0010ffff"])

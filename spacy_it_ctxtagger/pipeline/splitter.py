@@ -1,0 +1,108 @@
+"""Tokenise many texts at once into arrays, with no `Doc`s and no lexemes."""
+
+from collections.abc import Sequence
+from itertools import accumulate, chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from spacy.vocab import Vocab
+
+from ..italian.apostrophes import closing_quotes
+from ..models.arrays import Hashes, Ints, appended, code_points
+from ..models.hashing import hash_codes
+from ..models.jit import jit
+from ..models.key_table import KeyTable
+from ..models.tokens import Tokens
+from .tokenizer import CACHED_CHUNKS, TOKEN, TOKEN_ATTRS, split_off
+
+# By code point. The last white space is U+3000, so the last item stands for all the rest.
+_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
+_PLAIN_SPACE = ord(" ")
+
+
+class Splitter:
+    """Gives the tokens that `ItalianTokenizer` gives, when it has no special cases.
+
+    A chunk is a run of white space or of other characters. Each distinct one is split once.
+    """
+
+    def __init__(self, vocab: Vocab) -> None:
+        self._vocab = vocab
+        self._forget()
+
+    def __call__(self, texts: Sequence[str]) -> Tokens:
+        """Give the attributes in `TOKEN_ATTRS`."""
+        if self._chunks.count > CACHED_CHUNKS:
+            self._forget()
+        joined = "".join(texts)
+        text_ends = np.array(list(accumulate(map(len, texts))), np.int64)
+        hashes, spans = np.empty(len(joined), np.uint64), np.empty((len(joined), 3), np.int32)
+        count = _find_chunks(code_points(joined), text_ends, _IS_SPACE, hashes, spans)
+        numbers, firsts = self._chunks.number(hashes[:count])
+        if len(firsts):
+            self._add([joined[start:end] for start, end, _ in spans[firsts].tolist()])
+        columns, bounds = _expand(numbers, spans, text_ends, self._ends, self._tokens)
+        tokens = Tokens(self._vocab, bounds.tolist())
+        tokens.update(zip(TOKEN_ATTRS, columns, strict=True))
+        quotes = {doc: found for doc, found in enumerate(map(closing_quotes, texts)) if found}
+        return split_off(tokens, quotes) if quotes else tokens
+
+    def _forget(self) -> None:
+        self._chunks = KeyTable()
+        # Rows of (form, length), and where each chunk's rows end, after a first 0.
+        self._tokens = np.zeros((0, 2), np.uint64)
+        self._ends = np.zeros(1, np.int64)
+
+    def _add(self, chunks: list[str]) -> None:
+        split = list(map(TOKEN.findall, chunks))
+        forms = list(chain.from_iterable(split))
+        known = self._chunks.count - len(chunks)
+        used = int(self._ends[known])
+        rows = [list(map(self._vocab.strings.add, forms)), list(map(len, forms))]
+        self._tokens = appended(self._tokens, used, np.array(rows, np.uint64).T)
+        self._ends = appended(self._ends, known + 1, used + np.cumsum(list(map(len, split))))
+
+
+@jit
+def _find_chunks(
+    codes: Any, text_ends: NDArray[np.int64], is_space: Any, hashes: Hashes, spans: Ints
+) -> int:
+    """Note each chunk's hash, start and end, and whether a plain space follows it."""
+    count = start = 0
+    for text_end in text_ends:
+        while start < text_end:
+            is_white = is_space[min(codes[start], len(is_space) - 1)]
+            end = start + 1
+            while end < text_end and is_space[min(codes[end], len(is_space) - 1)] == is_white:
+                end += 1
+            has_space = end < text_end and codes[end] == _PLAIN_SPACE
+            hashes[count] = hash_codes(codes, start, end)
+            spans[count, 0], spans[count, 1], spans[count, 2] = start, end, has_space
+            count, start = count + 1, end + has_space
+    return count
+
+
+@jit
+def _expand(
+    numbers: Ints, spans: Ints, text_ends: NDArray[np.int64], ends: Any, known: Hashes
+) -> tuple[Hashes, NDArray[np.int64]]:
+    """Give the columns of `TOKEN_ATTRS`, and the bounds of each text's tokens."""
+    total = 0
+    for number in numbers:
+        total += ends[number + 1] - ends[number]
+    columns = np.zeros((4, total), np.uint64)
+    bounds = np.zeros(len(text_ends) + 1, np.int64)
+    chunk = token = text_start = 0
+    for text, text_end in enumerate(text_ends):
+        while chunk < len(numbers) and spans[chunk, 0] < text_end:
+            offset = np.uint64(spans[chunk, 0] - text_start)
+            for row in range(ends[numbers[chunk]], ends[numbers[chunk] + 1]):
+                columns[0, token], columns[2, token] = known[row, 0], offset
+                columns[3, token] = known[row, 1]
+                offset += known[row, 1]
+                token += 1
+            columns[1, token - 1] = spans[chunk, 2]
+            chunk += 1
+        bounds[text + 1], text_start = token, text_end
+    return columns, bounds
