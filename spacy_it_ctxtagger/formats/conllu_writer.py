@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc
 
+from ..compiled.arrays import Flags
+from ..compiled.jit import jit
 from ..italian.fused import split_token
 from ..italian.spelling import compose
 from ..italian.words import Word
-from ..models.arrays import Flags
-from ..models.jit import jit
 from ..models.tokens import WORD_ATTRS, Tokens
 from .inputs import Unit
 from .pieces import Numbers, utf8

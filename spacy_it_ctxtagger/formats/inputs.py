@@ -13,7 +13,7 @@ from spacy.attrs import SENT_START
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..models.arrays import Hashes
+from ..compiled.arrays import Hashes
 from ..models.tokens import CONTINUES
 from .files import TextFile, clean_text, from_system
 from .names import InputFormat

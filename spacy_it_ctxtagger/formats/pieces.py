@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..models.arrays import appended
-from ..models.jit import jit
+from ..compiled.arrays import appended
+from ..compiled.jit import jit
 
 Numbers = NDArray[np.int64]
 _LONGEST_NUMERAL = 20

@@ -8,9 +8,9 @@ import numpy as np
 from spacy.attrs import ENT_IOB, ENT_TYPE, SENT_START, SPACY
 from spacy.language import Language
 
+from ..compiled.arrays import Flags, Ints, appended
+from ..compiled.key_table import KeyTable
 from ..italian.words import Word
-from ..models.arrays import Flags, Ints, appended
-from ..models.key_table import KeyTable
 from ..models.tokens import WORD_ATTRS, Tokens
 from .inputs import Unit
 from .pieces import Numbers, Pieces

@@ -5,6 +5,7 @@ Forms are lookup keys: lower case, with grave accents only.
 
 from collections.abc import Collection, Iterator
 from functools import cache
+from itertools import product
 
 INFINITIVE = "VerbForm=Inf"
 GERUND = "VerbForm=Ger"
@@ -176,10 +177,15 @@ def regular_forms(lemma: str) -> Cells:
 
 def regular_readings(form: str) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Yield each (lemma, cells) of which `form` would be regular, longest ending first."""
+    by_ending = _conjugations_by_ending()
     for cut in range(max(3, len(form) - _LONGEST_ENDING), len(form)):
         stem, ending = form[:cut], form[cut:]
-        for conjugation, cells in _conjugations_by_ending().get(ending, ()):
-            for full_stem in (stem, stem.removesuffix("h"), stem + "i"):
+        if conjugations := by_ending.get(ending):
+            # Before these vowels, joining may add an `h` or drop an `i`.
+            stems = [stem]
+            if ending[0] in "ei":
+                stems += [stem[:-1], stem + "i"] if stem[-1] == "h" else [stem + "i"]
+            for (conjugation, cells), full_stem in product(conjugations, stems):
                 if _join(full_stem, ending, conjugation) == form:
                     yield full_stem + conjugation, cells
 

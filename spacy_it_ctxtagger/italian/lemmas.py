@@ -79,12 +79,18 @@ class Lemmatizer:
 
     def lemma_of(self, form: str, upos: str, tag: str, feats: str) -> str:
         spelling = spelling_of(form)
-        return self.complete(form, spelling, key_of(spelling), upos, tag, feats)[0]
+        key = key_of(spelling)
+        entry = self.lexicon.entry_numbers.get(key)
+        return self.complete(form, spelling, key, entry, (upos, tag), feats)[0]
 
     def complete(
-        self, form: str, spelling: str, key: str, upos: str, tag: str, feats: str
+        self, form: str, spelling: str, key: str, entry: int, label: tuple[str, str], feats: str
     ) -> tuple[str, str]:
-        """Give a token's lemma and features. A fused token's come from its words."""
+        """Give a token's lemma and features. A fused token's come from its words.
+
+        `entry` is the lexicon's for `key`, and `label` is the UPOS and the tag.
+        """
+        upos, tag = label
         if "_" in tag and (keys := split_key(key, tag)):
             lemma = self._host_lemma(keys, upos) if tag[0] == "V" else keys[0]
             fused = fuse(form, words_of(keys, tag, lemma))
@@ -107,7 +113,6 @@ class Lemmatizer:
             # The lexicon has one lemma for `sale`, and it is not `sala`.
             if self.lexicon.is_lemma(key[:-1] + "a", NOUN):
                 return key[:-1] + "a", feats
-        entry = self.lexicon.entry_numbers.get(key, 0)
         if edit := _listed_edit(self.lexicon, entry, word_class, feats):
             return key[: len(key) - edit[0]] + edit[1], feats
         return self._by_rule(spelling.lower(), key, word_class, feats), feats
@@ -143,7 +148,7 @@ class Lemmatizer:
         host, clitic = keys[:2]
         if learnt := self.table.get(host, {}).get(upos):
             return learnt
-        entry = self.lexicon.entry_numbers.get(host, 0)
+        entry = self.lexicon.entry_numbers.get(host)
         cell = host_cell(self.lexicon.cells[entry], clitic)
         if edit := _listed_edit(self.lexicon, entry, VERB, cell):
             return host[: len(host) - edit[0]] + edit[1]
@@ -180,9 +185,9 @@ class Lemmatizer:
     def _guess_verbs(self, key: str) -> list[Reading]:
         """Read a form as a regular verb's, a listed verb's if there is one."""
         whole = key + {"r": "e", "n": "o", "m": "o"}.get(key[-1], "")
-        guesses = [Reading(VERB, *reading) for reading in regular_readings(whole)]
-        listed = [one for one in guesses if self.lexicon.is_lemma(one.lemma, VERB)]
-        return listed or guesses
+        guesses = list(regular_readings(whole))
+        listed = [guess for guess in guesses if self.lexicon.is_lemma(guess[0], VERB)]
+        return [Reading(VERB, *guess) for guess in listed or guesses]
 
     def _nominal_lemma(self, word: str, word_class: str, feats: str) -> str:
         guesses = list(_nominal_guesses(word, word_class, feats))

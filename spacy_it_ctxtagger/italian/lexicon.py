@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import srsly
 
+from ..compiled.word_table import WordTable
 from .fused import clitic_splits, host_cell
 
 VERB, NOUN, ADJECTIVE, ADVERB, NAME = "verb", "noun", "adj", "adv", "name"
@@ -43,28 +44,25 @@ class Lexicon:
         ]
         # For each entry: checksums of its word classes, verb cells and inflection.
         self.summaries = np.array(stored["summaries"], np.uint64)
-        numbers = np.array(range(len(self.entries)), dtype=object)
-        self.entry_numbers: dict[str, int] = dict(
-            zip(
-                stored["keys"].split("\n"),
-                numbers[np.frombuffer(stored["numbers"], "<u2")].tolist(),
-                strict=True,
-            )
-        )
+        self._keys: str = stored["keys"]
+        self.entry_numbers = WordTable(self._keys, np.frombuffer(stored["numbers"], "<u2"))
 
     def __reduce__(self) -> tuple[object, tuple[bytes]]:
         return open_lexicon, (self.data,)
+
+    def all_keys(self) -> list[str]:
+        return self._keys.split("\n")
 
     def readings(self, key: str, word_class: str) -> list[Reading]:
         """List a key's readings in one word class, the likeliest first."""
         return [
             Reading(found, key[: len(key) - cut] + added, cells)
-            for found, cut, added, cells in self.entries[self.entry_numbers.get(key, 0)]
+            for found, cut, added, cells in self.entries[self.entry_numbers.get(key)]
             if found == word_class
         ]
 
     def is_lemma(self, key: str, word_class: str) -> bool:
-        return word_class in self._lemma_classes[self.entry_numbers.get(key, 0)]
+        return word_class in self._lemma_classes[self.entry_numbers.get(key)]
 
     def clitic_summary(self, key: str) -> str:
         """Say which verb cells remain once one or two clitics are stripped."""

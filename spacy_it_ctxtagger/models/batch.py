@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from spacy.attrs import ORTH
 from spacy.tokens import Doc
 
+from ..compiled.arrays import Ints, appended
+from ..compiled.jit import jit
+from ..compiled.key_table import KeyTable
 from ..italian.kinds import SPACE, space_kind, word_kind
 from ..italian.spelling import key_of, spelling_of
-from .arrays import Ints, appended
-from .jit import jit
-from .key_table import KeyTable
 from .tokens import Tokens
 
 

@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, Ints, appended
+from ..compiled.arrays import Floats, Ints, appended
+from ..compiled.lanes import LANES
 from .batch import Batch
 from .fast_pass import LONG_MENU, RUN_LENGTH, Memory, MenuLayout, Weights, fast_pass
-from .lanes import LANES
 from .scores import Menus
 from .tagger import TaggerModel
 from .word_features import COLUMN_COUNT
 
-CACHED_FORMS = 1 << 15
+CACHED_FORMS = 1 << 14
 _CACHE_LINE = 64
 _NOTHING = np.zeros((0, 0), np.float32)
 

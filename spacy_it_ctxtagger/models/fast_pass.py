@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Flags, Floats, Ints
-from .jit import jit
+from ..compiled.arrays import Flags, Floats, Ints
+from ..compiled.jit import jit
 from .kernels import add_windows, dense, embed, pick, pick_scored, residual_dense
 from .scores import FOLLOW
 

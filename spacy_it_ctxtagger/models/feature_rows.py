@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from thinc.api import deserialize_attr, serialize_attr
 
+from ..compiled.arrays import Hashes, Ints
+from ..compiled.key_table import KeyTable
 from ..italian.lexicon import Lexicon, open_lexicon
-from .arrays import Hashes, Ints
 from .batch import Batch, NewForms
-from .key_table import KeyTable
 from .word_features import COLUMN_COUNT, feature_hashes
 
 _NO_FEATURES = np.zeros(1, np.uint64)
@@ -34,10 +34,11 @@ class FeatureRows:
         """Give the rows of each form's features."""
         assert self.lexicon is not None
         if self._table is None:
-            table = KeyTable()
+            table = KeyTable(len(self.hashes))
             table.number(self.hashes.copy())
             self._table = table
-        return self._table.find(feature_hashes(forms, self.lexicon))
+        hashes = feature_hashes(forms, self.lexicon)
+        return self._table.find(hashes.ravel()).reshape(hashes.shape)
 
 
 @serialize_attr.register(FeatureRows)

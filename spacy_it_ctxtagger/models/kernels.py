@@ -6,9 +6,9 @@ stored in tiles, as `tile` in `fast.py` lays them out.
 
 import numpy as np
 
-from .arrays import Floats, Ints
-from .jit import jit
-from .lanes import (
+from ..compiled.arrays import Floats, Ints
+from ..compiled.jit import jit
+from ..compiled.lanes import (
     LANES,
     add,
     add_product,

@@ -8,7 +8,7 @@ import numpy as np
 from spacy.attrs import ORTH, SENT_START
 from thinc.api import Embed, Model
 
-from .arrays import Ints
+from ..compiled.arrays import Ints
 from .batch import Batch
 
 _Forward = tuple[Any, Callable[[Any], Any]]

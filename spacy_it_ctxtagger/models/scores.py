@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from ..compiled.arrays import Floats, Ints
 from .batch import Batch
 from .tagger import TaggerModel
 

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from thinc.api import Dropout, Model, Relu, chain, to_numpy
 from thinc.types import Floats2d
 
-from .arrays import Floats
+from ..compiled.arrays import Floats
 from .batch import read_batch
 from .over_words import on_cpu
 from .projection import projection

@@ -10,8 +10,8 @@ from spacy.attrs import LEMMA, MORPH, ORTH, POS, TAG
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
+from ..compiled.arrays import Hashes
 from ..italian.words import Word
-from .arrays import Hashes
 
 # The attributes that make a `Word`, in its order.
 WORD_ATTRS = (ORTH, LEMMA, POS, TAG, MORPH)

@@ -7,7 +7,7 @@ import numpy as np
 from thinc.api import Model, to_numpy
 from thinc.types import Floats2d
 
-from .arrays import Floats
+from ..compiled.arrays import Floats
 from .batch import Batch
 from .projection import projection
 

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from ..compiled.arrays import Hashes, Ints, code_points
+from ..compiled.hashing import end_of, hash_codes, mix
+from ..compiled.jit import jit
 from ..italian.kinds import ONE_CLITIC, TWO_CLITICS
 from ..italian.lexicon import Lexicon
 from ..italian.spelling import shape_of
-from .arrays import Hashes, Ints, code_points
 from .batch import NewForms
-from .hashing import hash_codes, mix
-from .jit import jit
 
 # The first columns name the word itself, and are hidden more often in training.
 IDENTITY_COLUMNS = 2
@@ -27,8 +27,7 @@ _ZERO, _NINE, _LOWER_CASE = ord("0"), ord("9"), ord("x")
 
 def feature_hashes(forms: NewForms, lexicon: Lexicon) -> Hashes:
     """Give a row of `COLUMN_COUNT` hashes for each form."""
-    entry_of = lexicon.entry_numbers.get
-    entries = np.array([entry_of(key, 0) for key in forms.keys], np.int32)
+    entries = lexicon.entry_numbers.get_all(forms.keys)
     texts = [
         f"{key}\0{shape_of(spelling)}\0"
         f"{lexicon.clitic_summary(key) if kind & (ONE_CLITIC | TWO_CLITICS) else ''}\0"
@@ -40,20 +39,13 @@ def feature_hashes(forms: NewForms, lexicon: Lexicon) -> Hashes:
 
 
 @jit
-def _end_of(codes: Ints, start: int) -> int:
-    while codes[start]:
-        start += 1
-    return start
-
-
-@jit
 def _hash_features(texts: Any, entries: Ints, summaries: Hashes, hashes: Hashes) -> None:
     codes = texts.copy()
     start = 0
     for form in range(len(entries)):
-        end = _end_of(codes, start)
-        shape_end = _end_of(codes, end + 1)
-        clitics_end = _end_of(codes, shape_end + 1)
+        end = end_of(codes, start, 0)
+        shape_end = end_of(codes, end + 1, 0)
+        clitics_end = end_of(codes, shape_end + 1, 0)
         for i in range(start, end):
             if _ZERO <= codes[i] <= _NINE:
                 codes[i] = _ZERO

@@ -4,12 +4,12 @@ import numpy as np
 from spacy.attrs import ORTH
 from spacy.vocab import Vocab
 
+from ..compiled.arrays import Flags, Hashes, Ints, appended
+from ..compiled.jit import jit
+from ..compiled.key_table import KeyTable
 from ..italian.lemmas import Lemmatizer
 from ..italian.tagset import FUSED_TAGS
-from ..models.arrays import Flags, Hashes, Ints, appended
 from ..models.batch import Batch, FormIndex
-from ..models.jit import jit
-from ..models.key_table import KeyTable
 from .annotations import Morphs
 from .scheme import Scheme
 
@@ -50,27 +50,26 @@ class Analyses:
         return numbers
 
     def _add(self, batch: Batch, choices: Ints, words: Ints) -> None:
-        strings, in_zone = self._vocab.strings, self._vocab.in_memory_zone
-        spellings, keys = self._index.spellings, self._index.keys
-        complete = self._lemmatizer.complete
-        labels, bundles, morph_table = self._labels, self._bundles, self.morph_table
-        known = self._table.count - len(words)
-        morphs: list[int] = []
-        lemmas: list[int] = []
-        for orth, number, label, bundle in zip(
-            batch.tokens[ORTH].take(batch.positions.take(words)).tolist(),
-            batch.numbers.take(words).tolist(),
-            *choices[:2].take(words, axis=1).tolist(),
-            strict=True,
-        ):
-            form, (upos, tag) = strings[orth], labels[label]
-            lemma, feats = complete(
-                form, spellings[number], keys[number], upos, tag, bundles[bundle]
-            )
-            if in_zone and lemma != form:
-                self._transient[known + len(lemmas)] = lemma
-            morphs.append(morph_table[feats])
-            lemmas.append(orth if lemma == form else strings.add(lemma))
+        orths = batch.tokens[ORTH].take(batch.positions.take(words))
+        forms, numbers = batch.tokens.texts(orths), batch.numbers.take(words).tolist()
+        keys = [self._index.keys[number] for number in numbers]
+        completed = map(
+            self._lemmatizer.complete,
+            forms,
+            map(self._index.spellings.__getitem__, numbers),
+            keys,
+            self._lemmatizer.lexicon.entry_numbers.get_all(keys).tolist(),
+            map(self._labels.__getitem__, choices[0].take(words).tolist()),
+            map(self._bundles.__getitem__, choices[1].take(words).tolist()),
+        )
+        add, in_zone = self._vocab.strings.add, self._vocab.in_memory_zone
+        known, lemmas, morphs = self._table.count - len(words), orths.tolist(), []
+        for place, (lemma, feats) in enumerate(completed):
+            morphs.append(self.morph_table[feats])
+            if lemma != forms[place]:
+                lemmas[place] = add(lemma)
+                if in_zone:
+                    self._transient[known + place] = lemma
         self.morphs = appended(self.morphs, known, morphs)
         self.lemmas = appended(self.lemmas, known, lemmas)
 

@@ -9,7 +9,7 @@ from spacy.attrs import MORPH
 from spacy.tokens import Doc, MorphAnalysis
 from spacy.vocab import Vocab
 
-from ..models.arrays import Hashes, Ints, appended
+from ..compiled.arrays import Hashes, Ints, appended
 from ..models.tokens import Tokens
 
 

@@ -7,13 +7,13 @@ import numpy as np
 from spacy.attrs import LEMMA, MORPH, ORTH, POS, SENT_START, TAG
 from spacy.vocab import Vocab
 
+from ..compiled.arrays import Floats, Hashes, Ints, appended
+from ..compiled.jit import jit
 from ..errors import WeightsError
 from ..italian.kinds import SYMBOL
 from ..italian.lemmas import Lemmatizer
 from ..italian.tagset import SPACE_TAG
-from ..models.arrays import Floats, Hashes, Ints, appended
 from ..models.batch import Batch
-from ..models.jit import jit
 from ..models.scores import FOLLOW, Menus
 from ..models.tagger import TaggerModel
 from ..models.tokens import Tokens

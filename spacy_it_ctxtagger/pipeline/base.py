@@ -13,8 +13,8 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Optimizer
 
+from ..compiled.arrays import Floats
 from ..errors import WeightsError
-from ..models.arrays import Floats
 from ..models.batch import FormIndex
 from ..models.fast import FastReader, has_fast_path
 from ..models.scores import Menus, PlainReader, Reader

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from spacy.attrs import ORTH
 from spacy.training import Example
 
-from ..models.arrays import Floats, Hashes
+from ..compiled.arrays import Floats, Hashes
 from ..models.batch import Batch, read_batch
 from ..models.tokens import read_attrs
 

@@ -9,8 +9,8 @@ from spacy.attrs import ENT_IOB, ENT_TYPE, ORTH
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from ..models.arrays import Floats, Hashes, Ints
-from ..models.jit import jit
+from ..compiled.arrays import Floats, Hashes, Ints
+from ..compiled.jit import jit
 from ..models.scores import Menus
 from ..models.tagger import TaggerModel
 from ..models.tokens import Tokens

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.strings import hash_string
 
+from ..compiled.arrays import Flags, Hashes, Ints
+from ..compiled.jit import jit
 from ..italian.kinds import MARK
-from ..models.arrays import Flags, Hashes, Ints
 from ..models.batch import Batch, FormIndex
-from ..models.jit import jit
 from ..models.tokens import CONTINUES
 
 _STOPS = np.array(list(map(hash_string, ".!?")), np.uint64)

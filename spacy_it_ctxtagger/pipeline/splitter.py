@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.vocab import Vocab
 
+from ..compiled.arrays import Hashes, Ints, appended, code_points
+from ..compiled.hashing import hash_codes
+from ..compiled.jit import jit
+from ..compiled.key_table import KeyTable
 from ..italian.apostrophes import closing_quotes
-from ..models.arrays import Hashes, Ints, appended, code_points
-from ..models.hashing import hash_codes
-from ..models.jit import jit
-from ..models.key_table import KeyTable
 from ..models.tokens import Tokens
 from .tokenizer import CACHED_CHUNKS, TOKEN, TOKEN_ATTRS, split_off
 

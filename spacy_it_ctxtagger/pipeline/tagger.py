@@ -12,11 +12,11 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Optimizer
 
+from ..compiled.arrays import Flags, Floats
 from ..italian.lemmas import Lemmatizer
 from ..italian.lexicon import open_lexicon
 from ..italian.tagset import SPACE_TAG
 from ..italian.words import Word
-from ..models.arrays import Flags, Floats
 from ..models.batch import Batch
 from ..models.tagger import TaggerModel
 from ..models.tokens import Tokens, read_attrs

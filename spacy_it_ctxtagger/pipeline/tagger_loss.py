@@ -9,7 +9,7 @@ from spacy.attrs import MORPH, POS, SENT_START, TAG
 from spacy.strings import StringStore
 from spacy.training import Example
 
-from ..models.arrays import Floats
+from ..compiled.arrays import Floats
 from .gold import Gold, Loss
 from .scheme import Scheme, feats_of, gold_label, matching
 

@@ -117,4 +117,4 @@ def _has_wrong_lemma(word: Word) -> bool:
         return (is_unlisted and lemma != "essere") or not lemma.endswith("re")
     is_inflected = "Plur" in word.feats or (word.upos == "ADJ" and "Fem" in word.feats)
     is_copy = lemma == key and is_inflected
-    return is_unlisted and (is_copy or lemma not in lexicon.entry_numbers)
+    return is_unlisted and (is_copy or not lexicon.entry_numbers.get(lemma))

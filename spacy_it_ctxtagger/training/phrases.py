@@ -76,7 +76,7 @@ class Phrases:
         """Map a lemma and a cell to its longest, so least clipped, form."""
         lexicon = shipped_lexicon()
         forms: dict[tuple[str, str], str] = {}
-        for key in sorted(lexicon.entry_numbers, key=lambda key: (len(key), key)):
+        for key in sorted(lexicon.all_keys(), key=lambda key: (len(key), key)):
             for reading in lexicon.readings(key, VERB):
                 forms.update({(reading.lemma, cell): key for cell in reading.cells})
         return forms

@@ -14,10 +14,10 @@ _AHEAD = 16
 class KeyTable:
     """Gives each distinct key the next number, from 0."""
 
-    def __init__(self) -> None:
+    def __init__(self, room: int = 1000) -> None:
         self.count = 0
         # Rows of (key, number + 1), so that a row of zeros is free.
-        self._cells = np.zeros((1 << 12, 2), np.uint64)
+        self.cells = np.zeros((2 << room.bit_length(), 2), np.uint64)
 
     def number(self, keys: Hashes) -> tuple[Ints, Ints]:
         """Give each key's number, and the positions where new keys first appear."""
@@ -25,18 +25,18 @@ class KeyTable:
         old_count, done = self.count, 0
         while True:
             done, self.count = _number(
-                self._cells, self.count, keys, done, numbers, firsts, old_count
+                self.cells, self.count, keys, done, numbers, firsts, old_count
             )
             if done == len(keys):
                 return numbers, firsts[: self.count - old_count]
-            larger = np.zeros((4 * len(self._cells), 2), np.uint64)
-            _move(self._cells, larger)
-            self._cells = larger
+            larger = np.zeros((4 * len(self.cells), 2), np.uint64)
+            _move(self.cells, larger)
+            self.cells = larger
 
     def find(self, keys: Hashes) -> Ints:
-        """Give the number of each key in a matrix; 0 for one that has none."""
-        numbers = np.empty(keys.shape, np.int32)
-        _find_all(self._cells, keys, numbers)
+        """Give each key's number; 0 for one that has none."""
+        numbers = np.empty(len(keys), np.int32)
+        _find_all(self.cells, keys, numbers)
         return numbers
 
 
@@ -54,6 +54,11 @@ def _find(cells: Hashes, key: np.uint64) -> int:
 
 
 @jit
+def _look_ahead(cells: Hashes, keys: Hashes, position: int) -> None:
+    prefetch(cells, _home(cells, keys[min(position + _AHEAD, len(keys) - 1)]), 0)
+
+
+@jit
 def _number(
     cells: Hashes,
     count: int,
@@ -65,7 +70,7 @@ def _number(
 ) -> tuple[int, int]:
     """Stop early, at the position returned, if the table gets half full."""
     for position in range(start, len(keys)):
-        prefetch(cells, _home(cells, keys[min(position + _AHEAD, len(keys) - 1)]), 0)
+        _look_ahead(cells, keys, position)
         place = _find(cells, keys[position])
         if not cells[place, 1]:
             if 2 * count >= len(cells):
@@ -79,12 +84,17 @@ def _number(
 
 
 @jit
+def number_of(cells: Hashes, key: np.uint64) -> int:
+    """Give a key's number from a table's `cells`; 0 if it has none."""
+    stored = int(np.int64(cells[_find(cells, key), 1]))
+    return max(stored - 1, 0)
+
+
+@jit
 def _find_all(cells: Hashes, keys: Hashes, numbers: Ints) -> None:
-    for row in range(keys.shape[0]):
-        for column in range(keys.shape[1]):
-            prefetch(cells, _home(cells, keys[min(row + 1, len(keys) - 1), column]), 0)
-            place = _find(cells, keys[row, column])
-            numbers[row, column] = np.int64(cells[place, 1]) - (cells[place, 1] > 0)
+    for position in range(len(keys)):
+        _look_ahead(cells, keys, position)
+        numbers[position] = number_of(cells, keys[position])
 
 
 @jit

@@ -22,3 +22,11 @@ def hash_codes(codes: Any, start: int, end: int) -> np.uint64:
     for i in range(start, end):
         value = mix(value, codes[i])
     return value if start < end else np.uint64(0)
+
+
+@jit
+def end_of(codes: Any, start: int, separator: int) -> int:
+    """Find the first `separator` from `start` on. There must be one."""
+    while codes[start] != separator:
+        start += 1
+    return start

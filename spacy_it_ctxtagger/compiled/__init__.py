@@ -1,0 +1,1 @@
+"""Arrays, hashes and vector arithmetic for code that Numba compiles."""
