@@ -1,5 +1,6 @@
 """`ctxtagger tag`."""
 
+import atexit
 import gc
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -64,13 +65,14 @@ def tag(
     if to_terminal and output_format == OutputFormat.docbin:
         raise InputError("a DocBin is not text: name a file with --output")
 
+    # Modules and caches are many long-lived objects, which the collector would keep walking.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     import_spacy(model)
     from ..corpus import Job
     from ..formats.inputs import read_all
 
     job = Job(output_format, model=model, entities=entities, to_terminal=to_terminal)
-    # The caches are many long-lived objects, which the collector would keep walking.
-    gc.set_threshold(100_000)
     with quiet_when_reader_leaves(), ExitStack() as stack:
         stream = stack.enter_context(output_stream(output))
         shows_progress = sys.stderr.isatty() and not to_terminal

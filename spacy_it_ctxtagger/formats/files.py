@@ -24,14 +24,16 @@ MAX_LINE_LENGTH = 20_000_000
 
 # surrogateescape marks undecodable bytes; NUL means UTF-16 or a binary file.
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
-_NO_BREAK_SPACE = re.compile("[\u00a0\u2007\u202f]")
+_REPLACEMENTS = (("\ufeff", ""), ("\u00a0", " "), ("\u2007", " "), ("\u202f", " "))
 
 
 def clean_text(text: str) -> str:
     """Compose accents, and drop byte-order marks and no-break spaces."""
     if text.isascii():
         return text
-    return compose(_NO_BREAK_SPACE.sub(" ", text.replace("\ufeff", "")))
+    for old, new in _REPLACEMENTS:
+        text = text.replace(old, new)
+    return compose(text)
 
 
 def from_system(argument: str, errors: str = "surrogateescape") -> str:
