@@ -7,13 +7,7 @@ every system once, and the tables give medians over the rounds.
 
 import one_core  # noqa: F401  # isort: skip
 
-import gc
-import subprocess
-import sys
-import tempfile
-import time
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterable
+from collections import defaultdict
 from pathlib import Path
 from statistics import median
 from typing import Annotated, Any
@@ -24,26 +18,17 @@ import typer
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
+from timing import PEER_ALL, PEER_TAGS, PEER_TOKENS, Text, command_seconds
 
 from spacy_it_ctxtagger import load
 from spacy_it_ctxtagger.evaluation.scores import ATTRIBUTES, Pair, pair_tokens, percent, score
 from spacy_it_ctxtagger.formats.files import TextFile
-from spacy_it_ctxtagger.formats.inputs import read_units
 from spacy_it_ctxtagger.formats.treebank import read_sentences
-from spacy_it_ctxtagger.pipeline.tokenizer import blank
 from spacy_it_ctxtagger.training.annotated import make_doc
 from spacy_it_ctxtagger.training.convert import read_bio
 
-PEER_TOKENS = 60_000
-_TAGS = ["tok2vec", "tagger"]
-_ALL = ["tok2vec", "tagger", "morphologizer", "lemmatizer", "attribute_ruler"]
-
-
-def seconds(work: Iterable[Any]) -> float:
-    gc.collect()
-    start = time.perf_counter()
-    deque(work, maxlen=0)
-    return time.perf_counter() - start
+# Two processes share the start-up and meet most words twice, so they get a long job too.
+COPIES = 10
 
 
 def ours(factory: str, **config: Any) -> Language:
@@ -52,43 +37,13 @@ def ours(factory: str, **config: Any) -> Language:
     return nlp
 
 
-class Text:
-    """Paragraphs and their tokens, with a way to time each job in tokens a second."""
-
-    def __init__(self, paragraphs: list[str]) -> None:
-        self.paragraphs = paragraphs
-        self.words = [[token.text for token in doc] for doc in blank().pipe(paragraphs)]
-        self.tokens = sum(map(len, self.words))
-
-    def sample(self, tokens: int) -> "Text":
-        return Text(self.paragraphs[:: max(1, self.tokens // tokens)])
-
-    def tokenised(self, nlp: Language) -> float:
-        docs = [Doc(nlp.vocab, words=words) for words in self.words]
-        return self.tokens / seconds(nlp.pipe(docs))
-
-    def raw(self, nlp: Language) -> float:
-        return self.tokens / seconds(nlp.pipe(self.paragraphs))
-
-    def one_by_one(self, nlp: Language) -> float:
-        return self.tokens / seconds(map(nlp, self.paragraphs))
-
-    def as_lists(self, tag: Callable[[list[str]], object]) -> float:
-        return self.tokens / seconds(map(tag, self.words))
-
-    def command_line(self, path: Path, processes: int) -> float:
-        with tempfile.TemporaryDirectory() as folder:
-            command = [sys.executable, "-m", "spacy_it_ctxtagger", "tag", str(path)]
-            command += ["--output", f"{folder}/out.conllu", "--processes", str(processes)]
-            return self.tokens / seconds(map(subprocess.check_call, [command]))
-
-
 def time_all(path: Path, peer: str, others: dict[str, Any], rounds: int) -> None:
-    text = Text([unit.text for unit in read_units(TextFile(path))])
-    sample = text.sample(PEER_TOKENS)
+    text = Text.read(path)
+    sample = text.sample()
     # This also loads the compiled code, which a process does once.
     docs = load(entities=True).pipe(text.paragraphs)
     sentences = Text([sentence.text for doc in docs for sentence in doc.sents])
+    command_seconds("tag", "--text", "Ciao.")
     few_sentences = sentences.sample(PEER_TOKENS // 3)
     rates: defaultdict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
 
@@ -97,24 +52,27 @@ def time_all(path: Path, peer: str, others: dict[str, Any], rounds: int) -> None
 
     for _ in range(rounds):
         tags = text.tokenised(ours("ctx_tagger", attrs=["tag"]))
-        results = {("Tags, tokenised", "spaCy"): (tags, sample.tokenised(with_only(_TAGS)))}
+        results = {("Tags, tokenised", "spaCy"): (tags, sample.tokenised(with_only(PEER_TAGS)))}
         for name, (_, run) in others.items():
             results["Tags, tokenised", name] = tags, sample.as_lists(run)
         results["All four attributes, tokenised", "spaCy"] = (
             text.tokenised(ours("ctx_tagger")),
-            sample.tokenised(with_only(_ALL)),
+            sample.tokenised(with_only(PEER_ALL)),
         )
-        peer_raw = sample.raw(with_only(_ALL))
+        peer_raw = sample.raw(with_only(PEER_ALL))
         results["All four and sentences, raw text", "spaCy"] = (text.raw(load()), peer_raw)
-        peer_single = few_sentences.one_by_one(with_only(_ALL))
+        peer_single = few_sentences.one_by_one(with_only(PEER_ALL))
         results["One sentence a call", "spaCy"] = sentences.one_by_one(load()), peer_single
         results["The same on only 20,000 tokens, when many words are new", "spaCy"] = (
             few_sentences.one_by_one(load()),
             peer_single,
         )
-        one, two = (text.command_line(path, processes) for processes in (1, 2))
+        one, two = (text.command_line([path], "-p", processes) for processes in (1, 2))
         results["Command line to CoNLL-U, whole process", "spaCy"] = one, peer_raw
         results["The same with two processes", "one process"] = two, one
+        one, two = (text.command_line([path] * COPIES, "-p", count) for count in (1, 2))
+        results[f"One process on {COPIES} copies of the text", "spaCy"] = one, peer_raw
+        results["Two processes on those", "one process"] = two, one
         results["Entities, tokenised", "spaCy"] = (
             text.tokenised(ours("ctx_ner")),
             sample.tokenised(with_only(["ner"])),
@@ -136,7 +94,7 @@ def score_all(path: Path, peer: str, others: dict[str, Any]) -> None:
         "`ctx_tagger`": pair_tokens(load(), sentences),
         "spaCy, copula forgiven": [
             list(map(_forgive_copula, pairs))
-            for pairs in pair_tokens(spacy.load(peer, enable=_ALL), sentences)
+            for pairs in pair_tokens(spacy.load(peer, enable=PEER_ALL), sentences)
         ],
     }
     for name, (tag, _) in others.items():

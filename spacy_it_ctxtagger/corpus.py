@@ -6,14 +6,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from itertools import chain, groupby
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any
 
 import spacy
-from spacy.attrs import SENT_START
 from spacy.language import Language
-from spacy.tokens import Doc
 
 from . import load
 from .errors import InputError, WeightsError
@@ -21,21 +18,19 @@ from .formats.conllu_writer import ConlluWriter
 from .formats.docbin import batch_fields, write_docbin
 from .formats.files import TextFile, output_stream, refuse_overwriting
 from .formats.html_writer import HtmlWriter
-from .formats.inputs import Unit, batched, given_starts, read_all
+from .formats.inputs import Unit, batched, read_all
 from .formats.names import OutputFormat
 from .formats.terminal import printable
 from .formats.text_writers import JsonlWriter, TableWriter, VerticalWriter
 from .formats.writer import Writer
-from .models.tokens import Tokens
-from .pipeline.base import WindowPipe
-from .pipeline.splitter import Splitter
 from .pipeline.tagger import find_tagger
-from .pipeline.tokenizer import MAX_LENGTH, ItalianTokenizer
+from .pipeline.tokenizer import MAX_LENGTH
+from .unit_tagger import CHARACTERS_PER_BATCH, UnitTagger
 
-CHARACTERS_PER_BATCH = 60_000
-# A vocabulary only grows, so a job loads a new pipeline after this many new strings.
-# A memory zone would do too, but it turns off the tokenizer's cache.
+# A vocabulary only grows, so a job loads a new pipeline after this many new strings, or
+# this many bytes of rendered tokens. A memory zone would turn off the tokenizer's cache.
 MAX_NEW_STRINGS = 250_000
+MAX_RENDERED_BYTES = 50_000_000
 
 _WRITERS: dict[OutputFormat, type[Writer]] = {
     OutputFormat.table: TableWriter,
@@ -98,8 +93,7 @@ class Job:
             self.run(read_all([TextFile(source)], None), stream)
 
     def run(self, units: Iterable[Unit], stream: IO[bytes], processes: int = 1) -> None:
-        alike = groupby(units, lambda unit: (unit.is_tokenised, unit.sentence is None))
-        batches = chain.from_iterable(batched(run, CHARACTERS_PER_BATCH) for _, run in alike)
+        batches = batched(units, CHARACTERS_PER_BATCH)
         results = (
             map(self._tag, batches) if processes == 1 else _share(self, batches, processes)
         )
@@ -118,38 +112,21 @@ class Job:
         self._max_strings = len(self.nlp.vocab.strings) + MAX_NEW_STRINGS
         writer = _WRITERS.get(self._format, Writer)
         self._writer = writer(self.nlp, entities=self._entities, colour=self._to_terminal)
-        self._splitter = None if _needs_docs(self.nlp) else Splitter(self.nlp.vocab)
+        self._tagger = UnitTagger(self.nlp)
 
     def _tag(self, units: list[Unit]) -> Any:
-        if len(self.nlp.vocab.strings) > self._max_strings:
-            del self.nlp, self._writer, self._splitter
+        has_many = len(self.nlp.vocab.strings) > self._max_strings
+        if has_many or self._writer.pieces.size > MAX_RENDERED_BYTES:
+            del self.nlp, self._writer, self._tagger
             gc.collect()
             self._load()
+        tokens = self._tagger(units, self._writer.attrs)
         if self._format == OutputFormat.docbin:
-            return batch_fields(units, self._docs(units))
-        output = self._writer.write(units, self._tokens(units))
+            return batch_fields(units, tokens)
+        output = self._writer.write(units, tokens)
         if self._to_terminal and self._format != OutputFormat.table:
             return printable(output.decode()).encode()
         return output
-
-    def _docs(self, units: list[Unit]) -> list[Doc]:
-        return list(self.nlp.pipe(unit.to_doc(self.nlp) for unit in units))
-
-    def _tokens(self, units: list[Unit]) -> Tokens:
-        if not (self._splitter and units[0].is_raw):
-            return Tokens.of_docs(self._docs(units), self._writer.attrs)
-        tokens = self._splitter([unit.text for unit in units])
-        tokens[SENT_START] = given_starts(units, tokens.bounds)
-        for _, pipe in self.nlp.pipeline:
-            cast(WindowPipe, pipe).annotate(tokens)
-        return tokens
-
-
-def _needs_docs(nlp: Language) -> bool:
-    """Tell whether a pipeline has any part that cannot work on arrays alone."""
-    if type(nlp.tokenizer) is not ItalianTokenizer or not nlp.tokenizer.is_unchanged:
-        return True
-    return any(not isinstance(pipe, WindowPipe) or pipe.needs_docs for _, pipe in nlp.pipeline)
 
 
 _job: Job

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import spacy
@@ -9,11 +10,14 @@ from spacy.attrs import LEMMA, ORTH, POS, TAG
 from spacy.lang.it.stop_words import STOP_WORDS
 from spacy.language import Language
 from spacy.parts_of_speech import IDS as UPOS_IDS
+from spacy.util import minibatch
 
 from . import load
 from .errors import import_extra
+from .formats.inputs import Unit, batched
 from .italian.fused import split_token
 from .italian.words import Word
+from .unit_tagger import CHARACTERS_PER_BATCH, UnitTagger
 
 if TYPE_CHECKING:
     from sklearn import base
@@ -72,9 +76,14 @@ class ContentLemmas(base.TransformerMixin, base.BaseEstimator):
             lemmas = (word.lemma.lower() for word in words if word.upos in upos)
             return " ".join(lemma for lemma in lemmas if lemma not in stop_words)
 
-        docs = nlp.pipe(map(_checked, X), batch_size=self.batch_size)
-        columns = (doc.to_array([ORTH, LEMMA, POS, TAG]).T.tolist() for doc in docs)
-        return [" ".join(filter(None, map(lemmas_of, *values))) for values in columns]
+        tagger, attrs, results = UnitTagger(nlp), [ORTH, LEMMA, POS, TAG], []
+        for texts in minibatch(map(_checked, X), self.batch_size):
+            for units in batched(map(Unit, texts), CHARACTERS_PER_BATCH):
+                tokens = tagger(units, attrs)
+                lemmas = list(map(lemmas_of, *(tokens[attr].tolist() for attr in attrs)))
+                by_text = (lemmas[start:end] for start, end in pairwise(tokens.bounds))
+                results += [" ".join(filter(None, kept)) for kept in by_text]
+        return results
 
     def _settings(self) -> tuple[set[str], set[str]]:
         upos = {self.upos} if isinstance(self.upos, str) else set(self.upos)

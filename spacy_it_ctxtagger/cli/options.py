@@ -1,5 +1,7 @@
 """What several commands share."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -46,6 +48,9 @@ def import_spacy(model: str | None = None) -> None:
     Thinc imports PyTorch wherever it is installed, which doubles the time to start
     and the memory that tagging takes.
     """
+    # Modules, caches and treebanks are many objects, which the collector would keep walking.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     if model is None and "torch" not in sys.modules:
         sys.modules["torch"] = None  # type: ignore[assignment]
         try:

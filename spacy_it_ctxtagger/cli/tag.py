@@ -1,7 +1,5 @@
 """`ctxtagger tag`."""
 
-import atexit
-import gc
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -65,9 +63,6 @@ def tag(
     if to_terminal and output_format == OutputFormat.docbin:
         raise InputError("a DocBin is not text: name a file with --output")
 
-    # Modules and caches are many long-lived objects, which the collector would keep walking.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
     import_spacy(model)
     from ..corpus import Job
     from ..formats.inputs import read_all

@@ -12,27 +12,51 @@ from contextlib import ExitStack
 from tempfile import TemporaryFile
 from typing import IO, Any
 
+import numpy as np
 import srsly
+from spacy.attrs import ENT_TYPE, SPACY
 from spacy.tokens import Doc, DocBin
 
 from ..errors import InputError
+from ..models.tokens import WORD_ATTRS, Tokens
 from .inputs import Unit
 from .writer import other_fields
 
 _CONSTANT_FIELDS = ("version", "attrs")
+_STRING_ATTRS = (*WORD_ATTRS, ENT_TYPE)
 _BYTES_MARK, _LIST_MARK, _MAP_MARK = 0xC6, 0xDD, 0xDF
 _LARGEST_FIELD = 2**32 - 1
 _REMEMBERED_STRINGS = 500_000
 
 
-def batch_fields(units: Sequence[Unit], docs: Sequence[Doc]) -> dict[str, Any]:
+def batch_fields(units: Sequence[Unit], tokens: Tokens) -> dict[str, Any]:
     """Give the fields of one batch's DocBin. Other JSON fields go in `user_data`."""
-    for unit, doc in zip(units, docs, strict=True):
-        doc.user_data.update({"source": unit.source} if unit.source else {})
-        doc.user_data.update(other_fields(unit))
+    fields = _fields_of_docs(tokens.docs) if tokens.docs else _fields_of_arrays(tokens)
+    user_data = [doc.user_data for doc in tokens.docs] or [{} for _ in units]
+    for data, unit in zip(user_data, units, strict=True):
+        data.update({"source": unit.source} if unit.source else {})
+        data.update(other_fields(unit))
     # Packing even an empty dictionary takes longer than tagging a paragraph.
-    data = DocBin(store_user_data=any(doc.user_data for doc in docs), docs=docs).to_bytes()
-    return {"user_data": [None] * len(docs), **srsly.msgpack_loads(zlib.decompress(data))}
+    fields["user_data"] = [srsly.msgpack_dumps(data) if data else None for data in user_data]
+    return fields
+
+
+def _fields_of_docs(docs: Sequence[Doc]) -> dict[str, Any]:
+    data = zlib.decompress(DocBin(docs=docs).to_bytes())
+    return {**srsly.msgpack_loads(data), "user_data": []}
+
+
+def _fields_of_arrays(tokens: Tokens) -> dict[str, Any]:
+    fields = _fields_of_docs([Doc(tokens.vocab)])
+    for name in ("cats", "flags", "span_groups"):
+        fields[name] *= len(tokens.bounds) - 1
+    strings = np.unique(np.concatenate([tokens[attr] for attr in _STRING_ATTRS]))
+    return fields | {
+        "tokens": np.stack([tokens[attr] for attr in fields["attrs"]], axis=1).tobytes(),
+        "spaces": tokens[SPACY].astype(bool).tobytes(),
+        "lengths": np.diff(tokens.bounds).astype(np.int32).tobytes(),
+        "strings": tokens.texts(strings),
+    }
 
 
 def _packed_items(items: list[Any]) -> bytes:
@@ -43,7 +67,7 @@ def _packed_items(items: list[Any]) -> bytes:
 
 def write_docbin(batches: Iterable[dict[str, Any]], stream: IO[bytes]) -> None:
     """Join batches' fields into one DocBin."""
-    empty = batch_fields([], [])
+    empty = _fields_of_docs([])
     sizes: Counter[str] = Counter()
     strings: set[str] = set()
     with ExitStack() as stack:

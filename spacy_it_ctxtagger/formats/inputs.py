@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
-from itertools import count
+from itertools import count, groupby
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -53,11 +53,6 @@ class Unit:
     def __reduce__(self) -> tuple[Any, ...]:
         # Units go to worker processes, and a dataclass's own way is four times as slow.
         return Unit, _fields_of(self)
-
-    @property
-    def is_raw(self) -> bool:
-        """Tell whether its tokens are the tokenizer's to find."""
-        return not (self.sentence or self.is_tokenised)
 
     def to_doc(self, nlp: Language) -> Doc:
         if self.sentence:
@@ -197,14 +192,15 @@ def _cut(text: str, *, is_whole: bool) -> int:
 
 
 def batched(units: Iterable[Unit], characters: int) -> Iterator[list[Unit]]:
-    """Group units into lists of about this many characters."""
-    batch: list[Unit] = []
-    length = 0
-    for unit in units:
-        batch.append(unit)
-        length += len(unit.text) + _COST_OF_A_UNIT
-        if length >= characters:
+    """Group units, tokenised in one way, into lists of about this many characters."""
+    for _, alike in groupby(units, lambda unit: (unit.is_tokenised, unit.sentence is None)):
+        batch: list[Unit] = []
+        length = 0
+        for unit in alike:
+            batch.append(unit)
+            length += len(unit.text) + _COST_OF_A_UNIT
+            if length >= characters:
+                yield batch
+                batch, length = [], 0
+        if batch:
             yield batch
-            batch, length = [], 0
-    if batch:
-        yield batch

@@ -29,10 +29,15 @@ class Pieces:
         # Where each piece starts, then where the last one ends.
         self._bounds = np.zeros(1, np.int64)
 
+    @property
+    def size(self) -> int:
+        """The bytes in all the pieces."""
+        return int(self._bounds[self.count])
+
     def add(self, texts: Sequence[str]) -> range:
         """Keep some pieces, and give their numbers."""
         encoded = list(map(utf8, texts))
-        first, used = self.count, int(self._bounds[self.count])
+        first, used = self.count, self.size
         self._bytes = appended(self._bytes, used, np.frombuffer(b"".join(encoded), np.uint8))
         ends = used + np.cumsum(np.fromiter(map(len, encoded), np.int64))
         self._bounds = appended(self._bounds, first + 1, ends)

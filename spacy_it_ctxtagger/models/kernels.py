@@ -171,7 +171,8 @@ def pick_scored(
         if len(logits):
             for item in range(size):
                 logits[words[i], menu[item + 1]] = scores[i, item]
-        best[words[i]] = menu[winner + 1]
+        # A spare lane wins if training has diverged and the scores are NaN.
+        best[words[i]] = menu[min(winner + 1, size)]
         unsure[unsure_count] = words[i]
         unsure_count += close > 1
     return unsure_count

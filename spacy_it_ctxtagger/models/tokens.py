@@ -19,6 +19,11 @@ WORD_ATTRS = (ORTH, LEMMA, POS, TAG, MORPH)
 CONTINUES = np.uint64(2**64 - 1)
 
 
+def feats_of(morph: str) -> str:
+    """Give the features that a MORPH string stands for. spaCy writes none as `_`."""
+    return morph.removeprefix("_")
+
+
 def read_attrs(docs: Sequence[Doc], attrs: Sequence[int]) -> Hashes:
     """Read attributes of all tokens: a column each, or a vector for one attribute."""
     if len(docs) == 1:
@@ -66,7 +71,7 @@ class Tokens(dict[int, Hashes]):
     def words(self, places: Any = slice(None)) -> list[Word]:
         """Give the annotation of the tokens at some places, fused ones whole."""
         *columns, morphs = (self.texts(self[attr][places]) for attr in WORD_ATTRS)
-        return list(map(Word, *columns, [feats.removeprefix("_") for feats in morphs]))
+        return list(map(Word, *columns, map(feats_of, morphs)))
 
     def split(self, rows: NDArray[Any]) -> list[NDArray[Any]]:
         """Cut an array with a row for each token into one for each document."""

@@ -16,12 +16,12 @@ from ..italian.tagset import SPACE_TAG
 from ..models.batch import Batch
 from ..models.scores import FOLLOW, Menus
 from ..models.tagger import TaggerModel
-from ..models.tokens import Tokens
+from ..models.tokens import Tokens, feats_of
 from .analyses import Analyses
 from .annotations import Annotations
 from .base import MAX_FORMS, Caches
 from .gold import softmax
-from .scheme import Scheme, feats_of, gold_label
+from .scheme import Scheme, gold_label
 from .sentences import place_starts
 
 ATTRS = {"tag": TAG, "pos": POS, "morph": MORPH, "lemma": LEMMA, "sents": SENT_START}
@@ -152,7 +152,7 @@ class Annotator(Caches):
         morphs = batch.tokens[MORPH][batch.positions]
         strings = batch.tokens.vocab.strings
         for morph in np.unique(morphs[morphs > 0]).tolist():
-            if column := self._scheme.bundle_columns.get(feats_of(strings, morph)):
+            if column := self._scheme.bundle_columns.get(feats_of(strings[morph])):
                 bundles[morphs == morph] = column
 
 
@@ -173,5 +173,5 @@ def _keep(annotations: Annotations, tokens: Tokens) -> None:
         table, new = annotations.morphs
         is_set = tokens[MORPH] > 0
         old, inverse = np.unique(tokens[MORPH][is_set], return_inverse=True)
-        numbers = [table[feats_of(tokens.vocab.strings, morph)] for morph in old.tolist()]
+        numbers = [table[feats_of(tokens.vocab.strings[morph])] for morph in old.tolist()]
         new[is_set] = np.array(numbers, np.int32)[inverse]

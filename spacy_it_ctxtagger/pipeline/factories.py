@@ -13,6 +13,7 @@ from thinc.api import Model
 
 from ..italian.fused import split_token
 from ..italian.words import Word
+from ..models.tokens import feats_of
 
 
 def _model(second_window: int, margin: float, **encoder: Any) -> dict[str, Any]:
@@ -87,7 +88,7 @@ def make_ner(nlp: Language, name: str, model: Model, scorer: Callable[..., Any] 
 
 def syntactic_words(token: Token) -> list[Word]:
     """Give `token._.words`."""
-    feats = token.vocab.strings[token.morph.key].removeprefix("_")
+    feats = feats_of(token.vocab.strings[token.morph.key])
     return split_token(Word(token.text, token.lemma_, token.pos_, token.tag_, feats))
 
 

@@ -5,21 +5,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from spacy.attrs import LEMMA, MORPH, ORTH, POS, SENT_START, TAG
+from spacy.attrs import MORPH, POS, SENT_START, TAG
 from spacy.strings import StringStore
 from spacy.tokens import Doc
 
-from ..italian.kinds import allows, word_kind
-from ..italian.spelling import key_of, spelling_of
+from ..italian.kinds import allows
 from ..italian.tagset import FUSED_TAGS, SPACE_TAG, upos_of
 from ..italian.words import Word
-from ..models.tokens import read_attrs
+from ..models.tokens import WORD_ATTRS, feats_of, read_attrs
 
 # A UPOS and a tag, either of which may be '' if the training data lacks it.
 Label = tuple[str, str]
-# A spelling seen this often in training, augmented copies included, keeps to the labels
-# that it was seen with. Few of its scores need computing, and hardly any tag changes.
-COMMON_COUNT = 300
 
 
 class Scheme:
@@ -31,7 +27,7 @@ class Scheme:
         bundles: Sequence[str] = ("",),
         label_bundles: Sequence[Sequence[int]] = (),
         attrs: Sequence[str] = (),
-        shortlists: Mapping[str, Sequence[int]] = {},
+        shortlists: Iterable[tuple[str, list[int]]] | Mapping[str, list[int]] = (),
     ) -> None:
         self.labels: list[Label] = [(upos, tag) for upos, tag in labels]
         self.bundles = list(bundles)
@@ -40,7 +36,7 @@ class Scheme:
         # The attributes that the training data had.
         self.attrs = list(attrs)
         # For each common spelling, the only labels that it can take.
-        self.shortlists = {name: list(labels) for name, labels in shortlists.items()}
+        self.shortlists = dict(shortlists)
         self.first_bundle = len(self.labels)
         self.width = len(self.labels) + len(self.bundles) + 2
         self.sentence_columns = [self.width - 2, self.width - 1]
@@ -59,7 +55,7 @@ class Scheme:
         for pos, tag, morph in set(zip(*values.T[:3].tolist(), strict=True)):
             bundles = seen.setdefault(gold_label(strings, pos, tag), set())
             if morph and strings[tag] not in FUSED_TAGS:
-                bundles.add(feats_of(strings, morph))
+                bundles.add(feats_of(strings[morph]))
         whole = [label for label in seen if all(label)]
         labels = sorted(
             label for label in seen if any(label) and (all(label) or not matching(whole, label))
@@ -81,23 +77,6 @@ class Scheme:
             ],
             [attr for attr, is_known in known.items() if is_known],
         )
-
-    def choose_common_words(self, counts: Counter[Word]) -> None:
-        """Start an empty shortlist for each spelling that is common in a corpus."""
-        totals: Counter[str] = Counter()
-        for word, count in counts.items():
-            totals[spelling_of(word.form)] += count
-        self.shortlists = {name: [] for name, total in totals.items() if total >= COMMON_COUNT}
-
-    def extend_shortlists(self, words: Iterable[Word]) -> None:
-        """Let common words take the labels that they have here, if their spelling allows."""
-        for form, upos, tag in {(word.form, word.upos, word.xpos) for word in words}:
-            spelling = spelling_of(form)
-            if (shortlist := self.shortlists.get(spelling)) is not None:
-                kind = word_kind(key_of(spelling))
-                found = matching(self.labels, (upos, tag))
-                allowed = [label for label in found if allows(kind, *self.labels[label])]
-                shortlist[:] = sorted({*shortlist, *allowed})
 
     def saved(self) -> dict[str, Any]:
         names = ("labels", "bundles", "label_bundles", "attrs", "shortlists")
@@ -138,20 +117,16 @@ def gold_label(strings: StringStore, pos: int, tag: int) -> Label:
     return upos, name
 
 
-def feats_of(strings: StringStore, morph: int) -> str:
-    return str(strings[morph]).removeprefix("_")
-
-
 def count_words(docs: Sequence[Doc]) -> Counter[Word]:
     """Count the tokens of gold documents that have a label."""
     counts: Counter[Word] = Counter()
     if docs:
         strings = docs[0].vocab.strings
-        values = read_attrs(docs, [ORTH, LEMMA, POS, TAG, MORPH])
+        values = read_attrs(docs, WORD_ATTRS)
         rows = Counter(zip(*values.T.tolist(), strict=True))
         for (orth, lemma, pos, tag, morph), count in rows.items():
             label = gold_label(strings, pos, tag)
             if any(label):
-                word = Word(strings[orth], strings[lemma], *label, feats_of(strings, morph))
+                word = Word(strings[orth], strings[lemma], *label, feats_of(strings[morph]))
                 counts[word] += count
     return counts

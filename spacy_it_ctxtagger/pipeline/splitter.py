@@ -14,8 +14,10 @@ from ..compiled.jit import jit
 from ..compiled.key_table import KeyTable
 from ..italian.apostrophes import closing_quotes
 from ..models.tokens import Tokens
-from .tokenizer import CACHED_CHUNKS, TOKEN, TOKEN_ATTRS, split_off
+from .tokenizer import TOKEN, TOKEN_ATTRS, split_off
 
+# The cache starts afresh when its chunks have this many tokens.
+CACHED_TOKENS = 1_000_000
 # By code point. The last white space is U+3000, so the last item stands for all the rest.
 _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
 _PLAIN_SPACE = ord(" ")
@@ -27,13 +29,14 @@ class Splitter:
     A chunk is a run of white space or of other characters. Each distinct one is split once.
     """
 
-    def __init__(self, vocab: Vocab) -> None:
-        self._vocab = vocab
+    def __init__(self, vocab: Vocab, *, is_tokenised: bool = False) -> None:
+        """With `is_tokenised`, each chunk is one token."""
+        self._vocab, self._is_tokenised = vocab, is_tokenised
         self._forget()
 
     def __call__(self, texts: Sequence[str]) -> Tokens:
         """Give the attributes in `TOKEN_ATTRS`."""
-        if self._chunks.count > CACHED_CHUNKS:
+        if self._ends[self._chunks.count] > CACHED_TOKENS:
             self._forget()
         joined = "".join(texts)
         text_ends = np.array(list(accumulate(map(len, texts))), np.int64)
@@ -45,6 +48,8 @@ class Splitter:
         columns, bounds = _expand(numbers, spans, text_ends, self._ends, self._tokens)
         tokens = Tokens(self._vocab, bounds.tolist())
         tokens.update(zip(TOKEN_ATTRS, columns, strict=True))
+        if self._is_tokenised:
+            return tokens
         quotes = {doc: found for doc, found in enumerate(map(closing_quotes, texts)) if found}
         return split_off(tokens, quotes) if quotes else tokens
 
@@ -55,7 +60,9 @@ class Splitter:
         self._ends = np.zeros(1, np.int64)
 
     def _add(self, chunks: list[str]) -> None:
-        split = list(map(TOKEN.findall, chunks))
+        split: list[Any] = list(
+            zip(chunks) if self._is_tokenised else map(TOKEN.findall, chunks)
+        )
         forms = list(chain.from_iterable(split))
         known = self._chunks.count - len(chunks)
         used = int(self._ends[known])

@@ -26,6 +26,7 @@ from .annotator import ATTRS, Annotator
 from .base import WindowPipe
 from .scheme import Scheme, count_words
 from .scorers import score_tagger
+from .shortlists import extend_shortlists, start_shortlists
 from .tagger_loss import tagger_loss
 
 DEFAULT_ATTRS = ("tag", "pos", "morph", "lemma")
@@ -131,7 +132,7 @@ class CtxTagger(WindowPipe):
         marks = _word_marks(references)
         if len(unseen := marks[~_is_among(marks, self._seen)]):
             self._seen = np.union1d(self._seen, unseen)
-        self.scheme.extend_shortlists(counts)
+        extend_shortlists(self.scheme, counts)
         if with_lemmas := {w: count for w, count in counts.items() if w.lemma.strip("_ ")}:
             self._lemma_counts.update(with_lemmas)
             self._has_new_lemmas = True
@@ -145,7 +146,7 @@ class CtxTagger(WindowPipe):
         self._lemmatizer, self._lemma_counts = (Lemmatizer(shipped_lexicon(), {}), Counter())
         self._seen = self._seen[:0]
         counts = count_words(references)
-        scheme.choose_common_words(counts)
+        start_shortlists(scheme, counts, shipped_lexicon())
         self._remember(references, counts)
         return scheme.width
 

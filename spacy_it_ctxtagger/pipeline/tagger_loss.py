@@ -10,8 +10,9 @@ from spacy.strings import StringStore
 from spacy.training import Example
 
 from ..compiled.arrays import Floats
+from ..models.tokens import feats_of
 from .gold import Gold, Loss
-from .scheme import Scheme, feats_of, gold_label, matching
+from .scheme import Scheme, gold_label, matching
 
 
 def tagger_loss(scheme: Scheme, examples: Sequence[Example], looks: list[Floats]) -> Loss:
@@ -32,7 +33,7 @@ def tagger_loss(scheme: Scheme, examples: Sequence[Example], looks: list[Floats]
     distinct, inverse = np.unique(morphs, return_inverse=True)
     bundles = np.array(
         [
-            scheme.bundle_columns.get(feats_of(strings, morph), -1) if morph else -1
+            scheme.bundle_columns.get(feats_of(strings[morph]), -1) if morph else -1
             for morph in distinct.tolist()
         ]
     )[inverse]

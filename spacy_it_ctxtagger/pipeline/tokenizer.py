@@ -22,7 +22,7 @@ from ..models.tokens import Tokens
 
 # What tokenising decides.
 TOKEN_ATTRS = (ORTH, SPACY, IDX, LENGTH)
-CACHED_CHUNKS = 300_000
+_CACHED_CHUNKS = 300_000
 # spaCy's default of a million characters is there for the memory of its parser.
 MAX_LENGTH = 20_000_000
 
@@ -77,7 +77,9 @@ class ItalianTokenizer(Tokenizer):
     """Tells a closing quote from an accent, which needs more than one run of text."""
 
     def __init__(self, vocab: Vocab) -> None:
-        super().__init__(vocab, {}, infix_finditer=TOKEN.finditer, max_cache_size=CACHED_CHUNKS)
+        super().__init__(
+            vocab, {}, infix_finditer=TOKEN.finditer, max_cache_size=_CACHED_CHUNKS
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.vocab,), self.to_bytes(exclude=["vocab"])

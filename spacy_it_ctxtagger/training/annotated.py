@@ -9,8 +9,8 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..formats.files import write_bytes
+from ..models.tokens import feats_of
 from ..pipeline.gold import ALTERNATIVES
-from ..pipeline.scheme import feats_of
 
 # Lone sentences teach the edges of a text; long runs teach sentence boundaries.
 SENTENCES_PER_DOC = (1, 10, 1, 5, 2, 10, 1, 10)
@@ -66,7 +66,7 @@ def tokens_of(doc: Doc) -> list[Annotated]:
             token.lemma_,
             token.pos_,
             token.tag_,
-            feats_of(strings, token.morph.key) if token.has_morph() else None,
+            feats_of(strings[token.morph.key]) if token.has_morph() else None,
             bool(token.whitespace_),
             token.is_sent_start,
             f"{token.ent_iob_}-{token.ent_type_}".rstrip("-"),

@@ -18,7 +18,7 @@ from spacy_it_ctxtagger import corpus, load
 from spacy_it_ctxtagger.errors import InputError
 from spacy_it_ctxtagger.formats import inputs
 from spacy_it_ctxtagger.formats.files import TextFile, clean_text
-from spacy_it_ctxtagger.formats.names import InputFormat
+from spacy_it_ctxtagger.formats.names import InputFormat, OutputFormat
 from spacy_it_ctxtagger.formats.treebank import read_sentences
 
 job = cache(corpus.Job)
@@ -181,18 +181,26 @@ def test_docbin_from_many_batches(nlp, monkeypatch):
     assert len(DocBin().from_bytes(tagged("", "text", "docbin"))) == 0
 
 
-@pytest.mark.parametrize("output_format", ["conllu", "table", "vertical", "jsonl", "html"])
-@pytest.mark.parametrize("input_format", ["text", "sentences", "jsonl"])
+@pytest.mark.parametrize("output_format", list(OutputFormat))
+@pytest.mark.parametrize("input_format", ["text", "sentences", "tokens", "jsonl"])
 def test_arrays_give_the_output_of_docs(input_format, output_format, monkeypatch):
     texts = [PROSE, "", " Disse 'ciao' a Marta  Neri. Dammelo, Roma!\" Poi tacque. ", HOSTILE]
     source = "\n\n".join(texts)
     if input_format == "jsonl":
         source = "\n".join(json.dumps({"text": text}) for text in texts)
     used = job(output_format, entities=True)
-    assert used._splitter
-    from_arrays = tagged(source, input_format, output_format, entities=True)
-    monkeypatch.setattr(used, "_splitter", None)
-    assert from_arrays == tagged(source, input_format, output_format, entities=True)
+    assert used._tagger.uses_arrays
+
+    def output():
+        written = tagged(source, input_format, output_format, entities=True)
+        if output_format != "docbin":
+            return written
+        docs = DocBin().from_bytes(written).get_docs(spacy.blank("it").vocab)
+        return [(doc.to_json(), [t.norm_ for t in doc], doc.has_unknown_spaces) for doc in docs]
+
+    from_arrays = output()
+    monkeypatch.setattr(used._tagger, "uses_arrays", False)
+    assert from_arrays == output()
 
 
 @pytest.mark.parametrize(
@@ -216,7 +224,7 @@ def test_a_users_changes_to_a_pipeline_take_effect(change, line, tmp_path):
     nlp.to_disk(tmp_path)
     options = {"model": str(tmp_path)}
     assert f"\n{line}" in tagged("Va a zig-zag", "text", "vertical", **options)
-    assert bool(job("vertical", **options)._splitter) == (line == "zig\t")
+    assert job("vertical", **options)._tagger.uses_arrays == (line == "zig\t")
     job.cache_clear()
 
 
@@ -248,11 +256,12 @@ def test_a_very_long_line_is_cut_between_sentences(tmp_path):
     assert [unit.starts_paragraph for unit in units[:2]] == [True, False]
 
 
-def test_a_new_vocabulary_changes_nothing(monkeypatch):
+@pytest.mark.parametrize("limit", ["MAX_NEW_STRINGS", "MAX_RENDERED_BYTES"])
+def test_a_new_vocabulary_changes_nothing(limit, monkeypatch):
     text = "\n\n".join(f"Parola{i} cantavano al mare." for i in range(12))
     expected = tagged(text)
     monkeypatch.setattr(corpus, "CHARACTERS_PER_BATCH", 200)
-    monkeypatch.setattr(corpus, "MAX_NEW_STRINGS", 1)
+    monkeypatch.setattr(corpus, limit, 1)
     renewing, stream = corpus.Job(), BytesIO()
     first = renewing.nlp
     renewing.run(inputs.read_all([TextFile(None, text=text)], None), stream)

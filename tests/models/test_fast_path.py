@@ -8,7 +8,7 @@ from support import PROSE, SMALL_MODEL, annotation, pipeline, toy_examples, trai
 
 from spacy_it_ctxtagger.models import fast
 from spacy_it_ctxtagger.models.fast import FastReader
-from spacy_it_ctxtagger.pipeline import base, scheme
+from spacy_it_ctxtagger.pipeline import base, shortlists
 from spacy_it_ctxtagger.pretrained import shipped_lexicon
 
 ALL = ["tag", "pos", "morph", "lemma", "sents"]
@@ -95,7 +95,7 @@ def test_a_document_is_not_affected_by_its_batch(nlp):
 
 
 def test_a_common_word_keeps_to_its_labels_until_it_is_taught_another(monkeypatch):
-    monkeypatch.setattr(scheme, "COMMON_COUNT", 3)
+    monkeypatch.setattr(shortlists, "COMMON_COUNT", 3)
     nlp = pipeline(model=SMALL_MODEL)
     tagger = train(nlp, toy_examples(nlp), steps=20).get_pipe("ctx_tagger")
 
@@ -109,3 +109,10 @@ def test_a_common_word_keeps_to_its_labels_until_it_is_taught_another(monkeypatc
     train(nlp, [Example(nlp.make_doc("."), gold)], initialize=False)
     assert possible_tags(".") == {"FS", "FF"}
     assert pipeline(model=SMALL_MODEL).from_bytes(nlp.to_bytes())(".")[0].tag_ == "FF"
+
+
+def test_weights_that_have_diverged_still_give_labels_on_the_menu():
+    nlp = pipeline()
+    layer = nlp.get_pipe("ctx_tagger").model.get_ref("first_output")
+    layer.set_param("W", layer.get_param("W") * np.nan)
+    assert nlp("sblorfava")[0].tag_ not in ("_SP", "E_RD", "V_PC")

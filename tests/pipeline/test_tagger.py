@@ -86,6 +86,7 @@ def test_typing_does_not_change_the_annotation(nlp, retype):
         ("Lui porta il pane.", "porta", "V", "portare"),
         ("Portamelo domani.", "Portamelo", "V_PC_PC", "portare me lo"),
         ("IL SINDACO HA FIRMATO IL DECRETO", "FIRMATO", "V", "firmare"),
+        ("Io processo i dati.", "processo", "V", "processare"),
         ("Sono problemi globali.", "globali", "A", "globale"),
         ("Ho comprato dei regali.", "regali", "S", "regalo"),
     ],

@@ -90,7 +90,7 @@ def test_the_splitter_gives_the_same_tokens(texts):
 
 
 def test_the_splitter_gives_the_same_tokens_on_a_novel_while_it_forgets(monkeypatch):
-    monkeypatch.setattr(splitter, "CACHED_CHUNKS", 500)
+    monkeypatch.setattr(splitter, "CACHED_TOKENS", 500)
     paragraphs = data_file("text/pinocchio.txt").read_text(encoding="utf-8").split("\n\n")
     forgetful = Splitter(Vocab())
     for batch in minibatch(paragraphs, 100):
