@@ -15,7 +15,11 @@ vars:
   teacher_epochs: 3
   text: assets/text
   text_format: text
-  student_steps: 4500
+  student_steps: 13500
+  # With this much text, the factory's narrower and faster layers lose nothing.
+  student_settings: >-
+    --components.ctx_tagger.model.tok2vec.width 64
+    --components.ctx_tagger.model.tok2vec.hidden_width 64 --training.dropout 0.1
   gpu: -1
 
 directories: [assets, corpus, training, metrics, packages]
@@ -139,22 +143,22 @@ commands:
   - name: train-student
     help: Train the tagger on the gold, generated and teacher-labelled sentences
     script:
-      - 'python -m spacy train "${vars.config}" --output training/student --paths.train corpus/train --paths.dev corpus/dev --paths.log training/student/log.jsonl --training.optimizer.learn_rate.total_steps ${vars.student_steps} --training.eval_frequency 500 --gpu-id ${vars.gpu}'
+      - 'python -m spacy train "${vars.config}" --output training/student --paths.train corpus/train --paths.dev corpus/dev --paths.log training/student/log.jsonl --training.optimizer.learn_rate.total_steps ${vars.student_steps} --training.eval_frequency 500 ${vars.student_settings} --gpu-id ${vars.gpu}'
     deps: ["${vars.config}", corpus/train, corpus/dev]
-    outputs: [training/student/model-best, training/student/log.jsonl]
+    outputs: [training/student/model-last, training/student/log.jsonl]
 
   - name: evaluate-student
     help: Score the student on ISDT dev, and write the report
     script:
-      - 'python -m spacy_it_ctxtagger evaluate "${vars.treebanks}/it_isdt-ud-dev.conllu" --model training/student/model-best --examples 3 --report metrics/student.html --log training/student/log.jsonl'
-    deps: [training/student/model-best, "${vars.treebanks}/it_isdt-ud-dev.conllu"]
+      - 'python -m spacy_it_ctxtagger evaluate "${vars.treebanks}/it_isdt-ud-dev.conllu" --model training/student/model-last --examples 3 --report metrics/student.html --log training/student/log.jsonl'
+    deps: [training/student/model-last, "${vars.treebanks}/it_isdt-ud-dev.conllu"]
     outputs: [metrics/student.html]
 
   - name: ship
     help: Make the student the package's shipped tagger
     script:
-      - python -m spacy_it_ctxtagger ship training/student/model-best
-    deps: [training/student/model-best]
+      - python -m spacy_it_ctxtagger ship training/student/model-last
+    deps: [training/student/model-last]
     outputs: [spacy_it_ctxtagger/pretrained/ctx_tagger.bin]
 
   - name: convert-ner

@@ -1,11 +1,7 @@
 """Tag a stream of units and write them in order, on one core or several."""
 
 import gc
-import signal
-from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, Any
 
@@ -26,6 +22,7 @@ from .formats.writer import Writer
 from .pipeline.tagger import find_tagger
 from .pipeline.tokenizer import MAX_LENGTH
 from .unit_tagger import CHARACTERS_PER_BATCH, UnitTagger
+from .workers import share
 
 # A vocabulary only grows, so a job loads a new pipeline after this many new strings, or
 # this many bytes of rendered tokens. A memory zone would turn off the tokenizer's cache.
@@ -95,7 +92,7 @@ class Job:
     def run(self, units: Iterable[Unit], stream: IO[bytes], processes: int = 1) -> None:
         batches = batched(units, CHARACTERS_PER_BATCH)
         results = (
-            map(self._tag, batches) if processes == 1 else _share(self, batches, processes)
+            map(self._tag, batches) if processes == 1 else share(self._tag, batches, processes)
         )
         if self._format == OutputFormat.docbin:
             write_docbin(results, stream)
@@ -127,33 +124,3 @@ class Job:
         if self._to_terminal and self._format != OutputFormat.table:
             return printable(output.decode()).encode()
         return output
-
-
-_job: Job
-
-
-def _start(job: Job) -> None:
-    global _job
-    _job = job
-    # The main process decides what an interrupt means.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-
-
-def _work(units: list[Unit]) -> Any:
-    return _job._tag(units)
-
-
-def _share(job: Job, batches: Iterable[list[Unit]], processes: int) -> Iterator[Any]:
-    """Map over batches in other processes, reading only a few batches ahead."""
-    pending: deque[Future[Any]] = deque()
-    with ProcessPoolExecutor(processes, initializer=_start, initargs=(job,)) as pool:
-        try:
-            for batch in batches:
-                pending.append(pool.submit(_work, batch))
-                if len(pending) > 4 * processes:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
-        except BrokenProcessPool:
-            raise ChildProcessError("a worker process died, perhaps out of memory") from None

@@ -1,4 +1,4 @@
-"""Arithmetic on 32 floats at a time, for use inside Numba functions.
+"""Arithmetic on 16 or 32 floats at a time, for use inside Numba functions.
 
 BLAS rounds a row differently according to the rows beside it, which would let a
 document's tags depend on its batch. These operations fix the order of every sum,
@@ -10,9 +10,12 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic, models, register_model
 
-LANES = 32
+# The kernels' running sums must fit in the registers. Numba keys its cache on these features.
+_, _, _FEATURES = cpu_target.target_context.codegen().magic_tuple()
+LANES = 32 if "+avx512f" in _FEATURES else 16
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 
 
@@ -149,9 +152,9 @@ def count_above(typing: Any, left: Any, right: Any) -> Any:
     """Count the lanes in which `left > right`."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.ctpop(_bits(builder, ">", args))
+        return builder.zext(builder.ctpop(_bits(builder, ">", args)), cgutils.intp_t)
 
-    return types.int32(_lanes, _lanes), build
+    return types.intp(_lanes, _lanes), build
 
 
 @intrinsic
@@ -159,6 +162,7 @@ def first_equal(typing: Any, left: Any, right: Any) -> Any:
     """Give the first lane in which `left == right`, or `LANES`."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.cttz(_bits(builder, "==", args), cgutils.false_bit)
+        first = builder.cttz(_bits(builder, "==", args), cgutils.false_bit)
+        return builder.zext(first, cgutils.intp_t)
 
-    return types.int32(_lanes, _lanes), build
+    return types.intp(_lanes, _lanes), build

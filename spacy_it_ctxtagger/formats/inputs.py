@@ -3,9 +3,8 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from itertools import count, groupby
-from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -50,10 +49,6 @@ class Unit:
     # The name of its file, if a run has several.
     source: str = ""
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Units go to worker processes, and a dataclass's own way is four times as slow.
-        return Unit, _fields_of(self)
-
     def to_doc(self, nlp: Language) -> Doc:
         if self.sentence:
             tokens = self.sentence.tokens
@@ -67,9 +62,6 @@ class Unit:
         if self.is_sentence and len(doc):
             doc.from_array([SENT_START], given_starts([self], [0, len(doc)]))
         return doc
-
-
-_fields_of = attrgetter(*(one.name for one in fields(Unit)))
 
 
 def given_starts(units: Sequence[Unit], bounds: list[int]) -> Hashes:

@@ -53,6 +53,7 @@ CLITIC_PAIRS = {
     for first in ("me", "te", "ce", "ve", "se", "glie")
     for second in ("lo", "la", "li", "le", "ne", "l'", "n'")
 } | {first + "si": (first, "si") for first in ("mi", "ti", "ci", "vi", "gli", "le")}
+_PAIR_ENDINGS = {pair[-4:] for pair in CLITIC_PAIRS}
 # After these verbs a lone `le` is nearly always "to her".
 _DATIVE_VERBS = frozenset(
     "dire dare chiedere domandare parlare rispondere telefonare permettere consentire "
@@ -69,9 +70,9 @@ def clitic_splits(key: str) -> dict[int, tuple[str, ...]]:
     if key[-2:] not in CLITIC_ENDINGS:
         return splits
     last = "gli" if key.endswith("gli") else key[-2:]
-    pair = (
-        CLITIC_PAIRS.get(key[-6:]) or CLITIC_PAIRS.get(key[-5:]) or CLITIC_PAIRS.get(key[-4:])
-    )
+    pair = None
+    if key[-4:] in _PAIR_ENDINGS:
+        pair = next(filter(None, map(CLITIC_PAIRS.get, (key[-6:], key[-5:], key[-4:]))), None)
     pair_host = pair and _host(key[: -len(pair[0]) - 2], pair[0])
     stem = key[: -len(last)]
     # `dammelo` has two clitics, though `mettetelo` may have one.

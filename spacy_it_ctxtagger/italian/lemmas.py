@@ -92,7 +92,7 @@ class Lemmatizer:
         """
         upos, tag = label
         if "_" in tag and (keys := split_key(key, tag)):
-            lemma = self._host_lemma(keys, upos) if tag[0] == "V" else keys[0]
+            lemma = self._host_lemma(keys[0], keys[1], upos) if tag[0] == "V" else keys[0]
             fused = fuse(form, words_of(keys, tag, lemma))
             return fused.lemma, fused.feats
         if len(form) > LONGEST_WORD or key in (URL_KEY, EMOJI_KEY):
@@ -144,8 +144,7 @@ class Lemmatizer:
             if self.lemma_of(word.form, word.upos, word.xpos, feats) != lemma
         ]
 
-    def _host_lemma(self, keys: tuple[str, ...], upos: str) -> str:
-        host, clitic = keys[:2]
+    def _host_lemma(self, host: str, clitic: str, upos: str) -> str:
         if learnt := self.table.get(host, {}).get(upos):
             return learnt
         entry = self.lexicon.entry_numbers.get(host)

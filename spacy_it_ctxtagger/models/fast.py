@@ -82,6 +82,7 @@ def _arrange(model: TaggerModel) -> Weights:
         _output_rows(*_params(model, "first_output")),
         _dense_tiles(*_params(model, "second_dense"), hidden) if second_window else _NOTHING,
         _output_rows(*_params(model, "second_output")) if second_window else _NOTHING,
+        np.float32(model.attrs["margin"] if second_window else 0),
         window_size,
         second_window,
     )
@@ -101,11 +102,9 @@ def _lay_out(model: TaggerModel, menus: Menus) -> MenuLayout:
             menu_bias = np.pad(bias[columns], (0, spare), constant_values=-np.inf)
             groups[menu] = len(tiles)
             tiles.append(_dense_tiles(menu_weights, menu_bias, weights.shape[1]))
-    margin = model.attrs["margin"] if model.attrs["second_window"] else 0
     return MenuLayout(
         table,
         menus.following,
-        np.float32(margin) * np.array(menus.cautions, np.float32),
         groups,
         _padded(np.concatenate(tiles)),
         np.cumsum([0, *map(len, tiles)]),

@@ -14,7 +14,7 @@ from ..compiled.jit import jit
 from .kernels import add_windows, dense, embed, pick, pick_scored, residual_dense
 from .scores import FOLLOW
 
-RUN_LENGTH = 256
+RUN_LENGTH = 512
 # From this many columns, a dense layer is faster than a dot product for each.
 LONG_MENU = 12
 # Each use lets a form keep its slot for one more turn of the clock, up to this many.
@@ -28,6 +28,7 @@ class Weights(NamedTuple):
     first_output: Floats
     second_tiles: Floats
     second_output: Floats
+    margin: np.float32
     window_size: int
     second_window: int
 
@@ -36,8 +37,6 @@ class MenuLayout(NamedTuple):
     # A row holds a menu's size, then its columns.
     table: Ints
     following: Ints
-    # For each menu, the lead below which a word gets a second look.
-    margins: Floats
     # Short menus are grouped by size, which makes their loops predictable. A long one is a
     # group of its own, with a dense layer in the rows of `tiles` between the group's bounds.
     groups: Ints
@@ -105,7 +104,7 @@ def fast_pass(
                     menus[word] = layout.following[choices[decision - 1, start + word]]
             _group(menus[:length], layout.groups, grouped, group_ends)
             count = _first_look(
-                states, weights.first_output, layout, menus, grouped, group_ends, counting,
+                states, weights, layout, menus, grouped, group_ends, counting,
                 best, run_logits, unsure,
             )  # fmt: skip
             listed = _list_windows(
@@ -117,7 +116,7 @@ def fast_pass(
                 memory.states, sources, weights.second_tiles, second_states, targets, listed
             )
             pick(
-                second_states[offset:], unsure[:count], menus, layout.table, layout.margins,
+                second_states[offset:], unsure[:count], menus, layout.table, weights.margin,
                 weights.second_output, best, run_logits, missing,
             )  # fmt: skip
 
@@ -139,7 +138,7 @@ def _group(menus: Ints, groups: Ints, words: Ints, ends: Ints) -> None:
 @jit
 def _first_look(
     states: Floats,
-    output: Floats,
+    weights: Weights,
     layout: MenuLayout,
     menus: Ints,
     grouped: Ints,
@@ -150,16 +149,17 @@ def _first_look(
     unsure: Ints,
 ) -> int:
     """Decide for all words, a group at a time. List and count the unsure ones."""
-    table, _, margins, _, tiles, bounds, scores = layout
+    table, _, _, tiles, bounds, scores = layout
+    output, margin = weights.first_output, weights.margin
     short = grouped[: ends[LONG_MENU - 1]]
-    count = pick(states, short, menus, table, margins, output, best, logits, unsure)
+    count = pick(states, short, menus, table, margin, output, best, logits, unsure)
     for group in range(LONG_MENU, len(ends)):
         words = grouped[ends[group - 1] : ends[group]]
         if len(words):
             layer, menu = tiles[bounds[group] : bounds[group + 1]], menus[words[0]]
             dense(states, words.reshape(len(words), 1), layer, scores, counting, len(words))
             count += pick_scored(
-                scores, words, table[menu], margins[menu], best, logits, unsure[count:]
+                scores, words, table[menu], margin, best, logits, unsure[count:]
             )
     return count
 

@@ -111,7 +111,7 @@ def pick(
     words: Ints,
     menus: Ints,
     table: Ints,
-    margins: Floats,
+    margin: np.float32,
     weights: Floats,
     best: Ints,
     logits: Floats,
@@ -120,7 +120,7 @@ def pick(
     """Pick the best column on the menu of each of `words`, by dot products.
 
     A column's bias follows its `weights`. `logits` is filled unless it is empty. The words
-    won by less than their menu's margin are listed in `unsure`, and counted.
+    won by less than `margin` are listed in `unsure`, and counted.
     """
     width, unsure_count = states.shape[1], 0
     for i in range(len(words)):
@@ -141,7 +141,7 @@ def pick(
                 runner_up = max(runner_up, min(top, score))
                 top = max(top, score)
             unsure[unsure_count] = word
-            unsure_count += 1 if top - runner_up < margins[menu] else 0
+            unsure_count += 1 if top - runner_up < margin else 0
         best[word] = winner
     return unsure_count
 

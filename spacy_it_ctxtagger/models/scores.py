@@ -20,16 +20,13 @@ class Menus:
         """`followers` has the menu that follows each of the first columns."""
         self._numbers: dict[tuple[int, ...], int] = {}
         self.columns: list[list[int]] = []
-        # For each menu, what the model's margin is multiplied by.
-        self.cautions: list[float] = []
         self.following: Ints = np.array(list(map(self.number, followers)), np.int32)
 
-    def number(self, columns: Sequence[int], caution: float = 1.0) -> int:
+    def number(self, columns: Sequence[int]) -> int:
         """Give a menu's number, adding the menu if it is new."""
         number = self._numbers.setdefault(tuple(columns), len(self.columns))
         if number == len(self.columns):
             self.columns.append(list(columns))
-            self.cautions.append(caution)
         return number
 
 
@@ -69,8 +66,7 @@ class PlainReader:
             scores = looks[0][cells]
             if len(columns) > 1 and len(looks) > 1:
                 runner_up, winner = np.sort(scores, axis=1)[:, -2:].T
-                margin = self._model.attrs["margin"] * self._menus.cautions[menu]
-                unsure = winner - runner_up < margin
+                unsure = winner - runner_up < self._model.attrs["margin"]
                 scores[unsure] = looks[1][cells][unsure]
             logits[cells] = scores
         return logits

@@ -25,8 +25,6 @@ from .scheme import Scheme, gold_label
 from .sentences import place_starts
 
 ATTRS = {"tag": TAG, "pos": POS, "morph": MORPH, "lemma": LEMMA, "sents": SENT_START}
-# Close calls on a boundary are rare and costly, so more of them get a second look.
-_SENTENCE_CAUTION = 2.0
 _NO_FEATURES = np.zeros(1, np.int32)
 
 
@@ -43,7 +41,7 @@ class Annotator(Caches):
             for spelling, labels in scheme.shortlists.items()
             if labels
         }
-        self._sentence_menu = menus.number(scheme.sentence_columns, _SENTENCE_CAUTION)
+        self._sentence_menu = menus.number(scheme.sentence_columns)
         super().__init__(model, fast, menus)
         self._scheme, self._lemmatizer = scheme, lemmatizer
         self._form_menus = np.zeros(0, np.int32)

@@ -31,7 +31,7 @@ def _model(second_window: int, margin: float, **encoder: Any) -> dict[str, Any]:
     }
 
 
-TAGGER_MODEL = _model(2, 0.75, width=96, hidden_width=128, max_rows=80000)
+TAGGER_MODEL = _model(2, 1.5, width=64, hidden_width=64, max_rows=80000)
 NER_MODEL = _model(3, 4.0, width=64, hidden_width=96, max_rows=100000)
 
 

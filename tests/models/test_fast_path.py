@@ -1,10 +1,11 @@
+import os
 import random
 
 import numpy as np
 import pytest
 from spacy.tokens import Doc
 from spacy.training import Example
-from support import PROSE, SMALL_MODEL, annotation, pipeline, toy_examples, train
+from support import PROSE, SMALL_MODEL, annotation, pipeline, python, toy_examples, train
 
 from spacy_it_ctxtagger.models import fast
 from spacy_it_ctxtagger.models.fast import FastReader
@@ -116,3 +117,15 @@ def test_weights_that_have_diverged_still_give_labels_on_the_menu():
     layer = nlp.get_pipe("ctx_tagger").model.get_ref("first_output")
     layer.set_param("W", layer.get_param("W") * np.nan)
     assert nlp("sblorfava")[0].tag_ not in ("_SP", "E_RD", "V_PC")
+
+
+def test_a_processor_with_narrow_vectors_gives_the_same_result(nlp, tmp_path):
+    script = (
+        "import sys, spacy_it_ctxtagger; from spacy_it_ctxtagger.compiled.lanes import LANES\n"
+        "doc = spacy_it_ctxtagger.load()(sys.stdin.buffer.read().decode())\n"
+        "print(LANES, ascii([(t.tag_, str(t.morph), t.is_sent_start) for t in doc]))"
+    )
+    text = " ".join(mixed_words(1500))
+    env = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
+    output = python("-c", script, input=text.encode(), env=env).stdout.decode().strip()
+    assert output == f"16 {[(t.tag_, str(t.morph), t.is_sent_start) for t in nlp(text)]!a}"

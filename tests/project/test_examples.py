@@ -57,8 +57,16 @@ def test_benchmark_runs(peer, tmp_path):
         1,
     ]
     output = python(ROOT / "benchmarks/compare.py", *options, cwd=tmp_path).stdout.decode()
-    assert len(re.findall(r"\d× \|", output)) == 10
+    assert len(re.findall(r"\d× \|", output)) == 12
     assert float(re.search(r"\| CRFsuite \| ([\d.]+) \|", output)[1]) > 90
+
+
+def test_interface_benchmark_runs(peer, tmp_path):
+    (tmp_path / "text.txt").write_text(PROSE, "utf-8")
+    files = {"text": "text.txt", "book": "text.txt", "tweets": TOY, "treebank": TOY}
+    options = [f"--{name}={value}" for name, value in (files | {"peer": peer}).items()]
+    output = python(ROOT / "benchmarks/interfaces.py", *options, cwd=tmp_path).stdout.decode()
+    assert len(re.findall(r"\d× \|", output)) == 16
 
 
 def test_tutorial_protocol_runs():

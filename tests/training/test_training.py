@@ -2,6 +2,8 @@ import json
 
 import pytest
 import spacy
+import srsly
+from spacy.cli._util import parse_config_overrides
 from spacy.cli.convert import convert
 from spacy.cli.evaluate import evaluate
 from spacy.cli.init_pipeline import init_vectors_cli
@@ -93,8 +95,11 @@ def test_sentence_models_train_on_english(name, tmp_path):
 
 
 @pytest.mark.parametrize(("config", "factory"), [("default", "ctx_tagger"), ("ner", "ctx_ner")])
-def test_configs_have_the_factories_default_models(config, factory):
-    configured = load_config(CONFIGS / f"{config}.cfg")["components"][factory]["model"]
+def test_the_refresh_workflows_train_the_factories_default_models(config, factory):
+    settings = srsly.read_yaml(ROOT / "project.yml")["vars"]["student_settings"].split()
+    overrides = parse_config_overrides(settings) if factory == "ctx_tagger" else {}
+    loaded = load_config(CONFIGS / f"{config}.cfg", overrides)
+    configured = loaded["components"][factory]["model"]
     assert configured == spacy.blank("it").get_factory_meta(factory).default_config["model"]
 
 
