@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from conllu.exceptions import ParseException
@@ -13,7 +14,10 @@ from ..italian.words import Word, fuse
 from .files import TextFile
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
-_FEATS = re.compile(r"_|[^|=\s]+=[^|=\s]+(\|[^|=\s]+=[^|=\s]+)*")
+# A treebank repeats few values, so each is checked or parsed once.
+_remembered = lru_cache(maxsize=50_000)
+_are_feats = _remembered(re.compile(r"_|[^|=\s]+=[^|=\s]+(\|[^|=\s]+=[^|=\s]+)*").fullmatch)
+_id_of, _misc_of = _remembered(parse_id_value), _remembered(parse_dict_value)
 
 
 class SurfaceToken(NamedTuple):
@@ -25,11 +29,11 @@ class SurfaceToken(NamedTuple):
 
     @property
     def words(self) -> list[Word]:
-        return [_word_of(row) for row in self.rows]
+        return [_word_of(*row[FORM : FEATS + 1]) for row in self.rows]
 
     @property
     def fused(self) -> Word:
-        return fuse(self.form, self.words)
+        return _fuse(self.form, *self.words)
 
 
 @dataclass
@@ -76,7 +80,7 @@ def _parse_sentence(
         row = _split_row(file, line_number, line)
         sentence.rows.append(row)
         try:
-            word_id = parse_id_value(row[ID])
+            word_id = _id_of(row[ID])
         except ParseException:
             raise file.error(line_number, f"{row[ID]!r} is not a word ID") from None
         first, mark, last = word_id if isinstance(word_id, tuple) else (word_id, "", 0)
@@ -85,7 +89,7 @@ def _parse_sentence(
         if first != next_word or (mark and next_word <= fused_until):
             raise file.error(line_number, f"expected word {next_word}, not {row[ID]}")
         if next_word > fused_until:
-            misc = parse_dict_value(row[MISC]) or {}
+            misc = _misc_of(row[MISC]) or {}
             space_after = misc.get("SpaceAfter") != "No"
             sentence.tokens.append(SurfaceToken(row[FORM], space_after, []))
         if mark:
@@ -99,23 +103,30 @@ def _parse_sentence(
 
 
 def _split_row(file: TextFile, line_number: int, line: str) -> list[str]:
-    row = [cell.strip() for cell in line.split("\t")]
+    row = list(map(str.strip, line.split("\t")))
     if len(row) != len(DEFAULT_FIELDS):
         raise file.error(line_number, f"CoNLL-U needs 10 tab-separated columns, not {len(row)}")
     if not row[FORM]:
         raise file.error(line_number, "the FORM column is empty")
-    row = [cell or "_" for cell in row]
+    if "" in row:
+        row = [cell or "_" for cell in row]
     if row[UPOS] != "_" and row[UPOS] not in UPOS_IDS:
         raise file.error(line_number, f"{row[UPOS]!r} is not a UPOS value")
-    if not _FEATS.fullmatch(row[FEATS]):
+    if not _are_feats(row[FEATS]):
         raise file.error(line_number, f"{row[FEATS]!r} is not a list of features")
     return row
 
 
-def _word_of(row: list[str]) -> Word:
-    lemma, upos, xpos, feats = ("" if cell == "_" else cell for cell in row[LEMMA : FEATS + 1])
-    if row[FORM] == row[LEMMA]:
-        lemma = row[LEMMA]
+@_remembered
+def _fuse(form: str, *words: Word) -> Word:
+    return fuse(form, words)
+
+
+@_remembered
+def _word_of(form: str, *cells: str) -> Word:
+    lemma, upos, xpos, feats = ("" if cell == "_" else cell for cell in cells)
+    if form == cells[0]:
+        lemma = form
     # ExtPos describes a whole expression's syntax, not the word.
     feats = "|".join(pair for pair in feats.split("|") if not pair.startswith("ExtPos="))
-    return Word(row[FORM], lemma, upos, xpos, feats)
+    return Word(form, lemma, upos, xpos, feats)
