@@ -62,7 +62,7 @@ def _start(work: Work, slots: list[Any]) -> None:
 def _run(rows: list[tuple[Any, ...]], slot: int) -> Any:
     """Give a batch's result, or else its length in `slot`."""
     result = _work(list(starmap(Unit, rows)))
-    if isinstance(result, bytes) and len(result) <= _SLOT_BYTES:
+    if isinstance(result, bytes) and len(result) <= len(_slots[slot]):
         _view(_slots[slot])[: len(result)] = result
         return len(result)
     return result

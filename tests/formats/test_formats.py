@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from spacy.tokens import DocBin
 from support import PROSE, TOY, annotation
 
-from spacy_it_ctxtagger import corpus, load
+from spacy_it_ctxtagger import corpus, load, workers
 from spacy_it_ctxtagger.errors import InputError
 from spacy_it_ctxtagger.formats import inputs
 from spacy_it_ctxtagger.formats.files import TextFile, clean_text
@@ -243,6 +243,16 @@ def test_word_ids_and_offsets_of_any_size():
     assert [word["id"] for word in sentence[-3:]] == [(11_999, "-", 12_000), 11_999, 12_000]
     [record] = records(text, "sentences")
     assert [token["start"] for token in record["tokens"]] == list(range(0, 30_000, 5))
+
+
+def test_workers_return_results_of_any_size_in_order(monkeypatch):
+    text = "\n\n".join(f"Vado al mare {i} volte. " * (1 + i % 7) for i in range(60))
+    expected = tagged(text)
+    monkeypatch.setattr(corpus, "CHARACTERS_PER_BATCH", 1)
+    monkeypatch.setattr(workers, "_SLOT_BYTES", 2000)
+    stream = BytesIO()
+    job("conllu").run(inputs.read_all([TextFile(None, text=text)], None), stream, 2)
+    assert stream.getvalue().decode() == expected
 
 
 def test_a_very_long_line_is_cut_between_sentences(tmp_path):
