@@ -19,6 +19,7 @@ from .formats.names import OutputFormat
 from .formats.terminal import printable
 from .formats.text_writers import JsonlWriter, TableWriter, VerticalWriter
 from .formats.writer import Writer
+from .models.tokens import Tokens
 from .pipeline.tagger import find_tagger
 from .pipeline.tokenizer import MAX_LENGTH
 from .unit_tagger import CHARACTERS_PER_BATCH, UnitTagger
@@ -110,14 +111,21 @@ class Job:
         writer = _WRITERS.get(self._format, Writer)
         self._writer = writer(self.nlp, entities=self._entities, colour=self._to_terminal)
         self._tagger = UnitTagger(self.nlp)
+        self._is_midway = False
 
     def _tag(self, units: list[Unit]) -> Any:
         has_many = len(self.nlp.vocab.strings) > self._max_strings
-        if has_many or self._writer.pieces.size > MAX_RENDERED_BYTES:
+        # An error or an interrupt midway through a batch may leave caches half filled.
+        if self._is_midway or has_many or self._writer.pieces.size > MAX_RENDERED_BYTES:
             del self.nlp, self._writer, self._tagger
             gc.collect()
             self._load()
-        tokens = self._tagger(units, self._writer.attrs)
+        self._is_midway = True
+        output = self._render(units, self._tagger(units, self._writer.attrs))
+        self._is_midway = False
+        return output
+
+    def _render(self, units: list[Unit], tokens: Tokens) -> Any:
         if self._format == OutputFormat.docbin:
             return batch_fields(units, tokens)
         output = self._writer.write(units, tokens)

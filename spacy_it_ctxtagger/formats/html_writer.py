@@ -55,7 +55,7 @@ class HtmlWriter(Writer):
         notes = np.full_like(words.pieces, self._notes[-1])
         if self._tagger:
             confidence = self._tagger.token_probabilities(words.tokens).max(axis=1)
-            confidence = confidence[words.positions].astype(float)
+            confidence = np.nan_to_num(confidence[words.positions].astype(float))
             notes[:] = np.rint(100 * confidence) + 101 * (confidence < UNSURE_BELOW)
             notes += self._notes.start
         rows = np.stack([words.pieces, notes, words.pieces + 1], axis=1)

@@ -17,6 +17,7 @@ from support import PROSE, TOY, annotation
 from spacy_it_ctxtagger import corpus, load, workers
 from spacy_it_ctxtagger.errors import InputError
 from spacy_it_ctxtagger.formats import inputs
+from spacy_it_ctxtagger.formats.conllu_writer import ConlluWriter
 from spacy_it_ctxtagger.formats.files import TextFile, clean_text
 from spacy_it_ctxtagger.formats.names import InputFormat, OutputFormat
 from spacy_it_ctxtagger.formats.treebank import read_sentences
@@ -277,6 +278,17 @@ def test_a_new_vocabulary_changes_nothing(limit, monkeypatch):
     renewing.run(inputs.read_all([TextFile(None, text=text)], None), stream)
     assert stream.getvalue().decode() == expected
     assert renewing.nlp is not first
+
+
+def test_a_job_works_after_an_interrupt(monkeypatch):
+    def interrupt(*args):
+        raise KeyboardInterrupt
+
+    text = "Sgnaccavano al mare."
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(ConlluWriter, "token", interrupt)
+        tagged(text)
+    assert "1\tSgnaccavano\tsgnaccare\t" in tagged(text)
 
 
 ROW = "\t_" * 8
