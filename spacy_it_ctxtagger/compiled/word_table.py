@@ -1,7 +1,7 @@
 """A fixed map from words to numbers, which is quick to open and to ask many words at once.
 
-A `dict` of 400,000 words takes ten times as long to build, and misses the processor's
-cache several times for each look-up.
+A `dict` of 400,000 words is slow to build, and misses the processor's cache several times
+for each look-up.
 """
 
 from collections.abc import Sequence

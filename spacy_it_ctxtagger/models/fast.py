@@ -90,8 +90,8 @@ def _arrange(model: TaggerModel) -> Weights:
 
 def _lay_out(model: TaggerModel, menus: Menus) -> MenuLayout:
     weights, bias = _params(model, "first_output")
-    table = np.zeros((len(menus.columns), 1 + max(map(len, menus.columns))), np.int32)
     groups = np.array(list(map(len, menus.columns)), np.int32)
+    table = np.zeros((len(groups), 1 + groups.max()), np.int32)
     tiles = [np.zeros((0, LANES), np.float32)] * LONG_MENU
     for menu, columns in enumerate(menus.columns):
         table[menu, : len(columns) + 1] = len(columns), *columns
