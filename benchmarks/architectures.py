@@ -20,7 +20,8 @@ from tutorial import count_parameters
 
 from spacy_it_ctxtagger.errors import import_extra
 from spacy_it_ctxtagger.evaluation.curves import draw, read_log
-from spacy_it_ctxtagger.formats.files import TextFile, find_files, write_bytes
+from spacy_it_ctxtagger.files.reading import TextFile, find_files
+from spacy_it_ctxtagger.files.writing import write_bytes
 from spacy_it_ctxtagger.formats.inputs import read_all
 from spacy_it_ctxtagger.pipeline.tokenizer import blank
 from spacy_it_ctxtagger.training.annotated import join_sentences, read_corpus, write_corpus
@@ -52,8 +53,11 @@ def train_vectors(text: Path) -> Path:
     folder = WORK / "vectors"
     if not folder.exists():
         nlp = blank()
-        units = read_all([TextFile(path) for path in find_files([text])], None)
-        passages = [[t.lower_ for t in unit.to_doc(nlp) if not t.is_space] for unit in units]
+        input_texts = read_all([TextFile(path) for path in find_files([text])], None)
+        passages = [
+            [t.lower_ for t in input_text.to_doc(nlp) if not t.is_space]
+            for input_text in input_texts
+        ]
         # Gensim reads no more than 10,000 words of a sentence.
         runs = [words[i : i + 1000] for words in passages for i in range(0, len(words), 1000)]
         word2vec = import_extra("gensim.models", "vectors").Word2Vec

@@ -22,7 +22,7 @@ from timing import PEER_ALL, PEER_TAGS, PEER_TOKENS, Text, command_seconds
 
 from spacy_it_ctxtagger import load
 from spacy_it_ctxtagger.evaluation.scores import ATTRIBUTES, Pair, pair_tokens, percent, score
-from spacy_it_ctxtagger.formats.files import TextFile
+from spacy_it_ctxtagger.files.reading import TextFile
 from spacy_it_ctxtagger.formats.treebank import read_sentences
 from spacy_it_ctxtagger.training.annotated import make_doc
 from spacy_it_ctxtagger.training.convert import read_bio

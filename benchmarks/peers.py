@@ -5,7 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from spacy_it_ctxtagger.errors import import_extra
-from spacy_it_ctxtagger.formats.files import TextFile, write_bytes
+from spacy_it_ctxtagger.files.reading import TextFile
+from spacy_it_ctxtagger.files.writing import write_bytes
 from spacy_it_ctxtagger.formats.treebank import read_sentences
 from spacy_it_ctxtagger.italian.words import Word
 

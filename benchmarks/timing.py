@@ -13,8 +13,8 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_it_ctxtagger.formats.files import TextFile
-from spacy_it_ctxtagger.formats.inputs import read_units
+from spacy_it_ctxtagger.files.reading import TextFile
+from spacy_it_ctxtagger.formats.inputs import read_texts
 from spacy_it_ctxtagger.pipeline.tokenizer import blank
 
 PEER_TOKENS = 60_000
@@ -47,7 +47,7 @@ class Text:
 
     @classmethod
     def read(cls, path: Path) -> "Text":
-        return cls([unit.text for unit in read_units(TextFile(path))])
+        return cls([input_text.text for input_text in read_texts(TextFile(path))])
 
     def sample(self, tokens: int = PEER_TOKENS) -> "Text":
         return Text(self.paragraphs[:: max(1, self.tokens // tokens)])

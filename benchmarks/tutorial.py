@@ -16,9 +16,9 @@ from spacy.util import load_config, registry
 from spacy.vocab import Vocab
 from thinc.api import Softmax, chain, fix_random_seed, set_dropout_rate
 
-from spacy_it_ctxtagger.formats.files import TextFile
+from spacy_it_ctxtagger.engine.forms import read_batch
+from spacy_it_ctxtagger.files.reading import TextFile
 from spacy_it_ctxtagger.formats.treebank import FORM, XPOS, read_sentences
-from spacy_it_ctxtagger.models.batch import read_batch
 from spacy_it_ctxtagger.models.over_words import on_cpu
 
 CONFIGS = Path(__file__).parent.parent / "configs" / "reference"

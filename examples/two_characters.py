@@ -17,8 +17,8 @@ from sklearn.model_selection import train_test_split
 
 from spacy_it_ctxtagger import load
 from spacy_it_ctxtagger.errors import InputError
-from spacy_it_ctxtagger.formats.files import TextFile
-from spacy_it_ctxtagger.formats.inputs import read_units
+from spacy_it_ctxtagger.files.reading import TextFile
+from spacy_it_ctxtagger.formats.inputs import read_texts
 from spacy_it_ctxtagger.sklearn import ContentLemmas
 
 MASK = "Tizio"
@@ -29,7 +29,7 @@ def labelled_sentences(novel: TextFile, names: list[str]) -> tuple[list[str], li
     """Keep the sentences that name exactly one of the characters, and mask the name."""
     patterns = {name: re.compile(rf"\b{re.escape(name)}\b", re.IGNORECASE) for name in names}
     texts, labels = [], []
-    for doc in load(attrs=["sents"]).pipe(unit.text for unit in read_units(novel)):
+    for doc in load(attrs=["sents"]).pipe(input_text.text for input_text in read_texts(novel)):
         for sentence in doc.sents:
             found = [name for name in names if patterns[name].search(sentence.text)]
             if len(found) == 1:

@@ -14,10 +14,10 @@ from spacy.util import minibatch
 
 from . import load
 from .errors import import_extra
-from .formats.inputs import Unit, batched
+from .formats.inputs import InputText, batched
 from .italian.fused import split_token
 from .italian.words import Word
-from .unit_tagger import CHARACTERS_PER_BATCH, UnitTagger
+from .jobs.batch_tagger import CHARACTERS_PER_BATCH, BatchTagger
 
 if TYPE_CHECKING:
     from sklearn import base
@@ -76,10 +76,10 @@ class ContentLemmas(base.TransformerMixin, base.BaseEstimator):
             lemmas = (word.lemma.lower() for word in words if word.upos in upos)
             return " ".join(lemma for lemma in lemmas if lemma not in stop_words)
 
-        tagger, attrs, results = UnitTagger(nlp), [ORTH, LEMMA, POS, TAG], []
+        tagger, attrs, results = BatchTagger(nlp), [ORTH, LEMMA, POS, TAG], []
         for texts in minibatch(map(_checked, X), self.batch_size):
-            for units in batched(map(Unit, texts), CHARACTERS_PER_BATCH):
-                tokens = tagger(units, attrs)
+            for input_texts in batched(map(InputText, texts), CHARACTERS_PER_BATCH):
+                tokens = tagger(input_texts, attrs)
                 lemmas = list(map(lemmas_of, *(tokens[attr].tolist() for attr in attrs)))
                 by_text = (lemmas[start:end] for start, end in pairwise(tokens.bounds))
                 results += [" ".join(filter(None, kept)) for kept in by_text]

@@ -6,7 +6,7 @@ from hypothesis import settings
 from support import TOY
 
 import spacy_it_ctxtagger
-from spacy_it_ctxtagger.formats.files import TextFile
+from spacy_it_ctxtagger.files.reading import TextFile
 from spacy_it_ctxtagger.training.annotated import join_sentences, write_corpus
 from spacy_it_ctxtagger.training.convert import read_treebank
 

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 
-from spacy_it_ctxtagger.formats.files import TextFile
+from spacy_it_ctxtagger.files.reading import TextFile
 from spacy_it_ctxtagger.training.annotated import join_sentences, make_doc
 from spacy_it_ctxtagger.training.convert import read_treebank
 

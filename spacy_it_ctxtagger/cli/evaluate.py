@@ -10,7 +10,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from ..errors import InputError
-from ..formats.files import TextFile, find_files, from_system, refuse_overwriting, write_bytes
+from ..files.reading import TextFile, find_files, from_system
+from ..files.writing import refuse_overwriting, write_bytes
 from ..formats.terminal import printable
 from .options import EncodingOption, ModelOption, import_spacy, quiet_when_reader_leaves
 
@@ -33,9 +34,9 @@ def evaluate(
         raise InputError("--log draws curves on the page of --report, which is not given")
     refuse_overwriting(inputs, report)
     import_spacy(model)
-    from ..corpus import Job
     from ..evaluation import curves, official, page, scores
     from ..formats.treebank import read_sentences
+    from ..jobs.job import Job
 
     file = TextFile(None if str(gold) == "-" else gold, encoding)
     sentences = list(read_sentences(file))

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 
 from ..errors import InputError, MissingExtraError, WeightsError
-from ..formats.files import from_system
+from ..files.reading import from_system
 from ..formats.terminal import printable
 from ..italian import tagset
 from . import training

@@ -9,7 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import InputError
-from ..formats.files import TextFile, find_files, output_stream, refuse_overwriting
+from ..files.reading import TextFile, find_files
+from ..files.writing import output_stream, refuse_overwriting
 from ..formats.names import OutputFormat
 from .options import (
     EncodingOption,
@@ -64,8 +65,8 @@ def tag(
         raise InputError("a DocBin is not text: name a file with --output")
 
     import_spacy(model)
-    from ..corpus import Job
     from ..formats.inputs import read_all
+    from ..jobs.job import Job
 
     job = Job(output_format, model=model, entities=entities, to_terminal=to_terminal)
     with quiet_when_reader_leaves(), ExitStack() as stack:

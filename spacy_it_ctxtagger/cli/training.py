@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
-from ..formats.files import TextFile, find_files, refuse_overwriting, write_bytes
+from ..files.reading import TextFile, find_files
+from ..files.writing import refuse_overwriting, write_bytes
 from .options import EncodingOption, InputFormatOption, import_spacy
 
 _Output = Annotated[Path, typer.Argument(help="The file to write.")]
@@ -106,12 +107,18 @@ def label(
         pattern = re.compile(match)
     except re.error as error:
         raise InputError(f"--match: {error}") from None
-    from ..formats.inputs import read_units
+    from ..formats.inputs import read_texts
     from ..training.label import label_text
 
     files = [TextFile(path, encoding) for path in find_files(paths)]
-    units = (unit for file in files for unit in read_units(file, input_format))
-    label_text(teacher, (unit for unit in units if pattern.search(unit.text)), output)
+    input_texts = (
+        input_text for file in files for input_text in read_texts(file, input_format)
+    )
+    label_text(
+        teacher,
+        (input_text for input_text in input_texts if pattern.search(input_text.text)),
+        output,
+    )
 
 
 def ship(pipeline: Annotated[Path, typer.Argument(exists=True, file_okay=False)]) -> None:

@@ -6,11 +6,11 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
-from ..formats.files import TextFile
+from ..files.reading import TextFile
 from ..formats.inputs import json_lines
 
 TEMPLATES = Environment(
-    loader=PackageLoader("spacy_it_ctxtagger.formats"),
+    loader=PackageLoader("spacy_it_ctxtagger.evaluation"),
     autoescape=True,
     trim_blocks=True,
     lstrip_blocks=True,

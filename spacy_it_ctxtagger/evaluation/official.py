@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from io import BytesIO, StringIO
 from typing import Any
 
-from ..corpus import Job
 from ..errors import InputError, import_extra
+from ..files.reading import TextFile
 from ..formats.conllu_writer import without_lost_characters
-from ..formats.files import TextFile
 from ..formats.inputs import read_all
 from ..formats.names import InputFormat
 from ..formats.treebank import DEPREL, DEPS, HEAD, ID, Sentence, read_sentences
+from ..jobs.job import Job
 
 METRICS = ("Tokens", "Sentences", "Words", "UPOS", "XPOS", "UFeats", "AllTags", "Lemmas")
 

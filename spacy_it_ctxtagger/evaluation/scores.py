@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from spacy.language import Language
 
-from ..formats.inputs import Unit
+from ..engine.columns import WORD_ATTRS, TokenColumns
+from ..formats.inputs import InputText
 from ..formats.treebank import Sentence
 from ..italian.words import Word
-from ..models.tokens import WORD_ATTRS, Tokens
 from ..pipeline.tagger import find_tagger
 
 ATTRIBUTES = ("upos", "xpos", "feats", "lemma")
@@ -26,13 +26,13 @@ class Pair(NamedTuple):
 def pair_tokens(nlp: Language, sentences: Sequence[Sentence]) -> list[list[Pair]]:
     """Tag each sentence by itself, and pair the result with the gold."""
     tagger = find_tagger(nlp)
-    units = (Unit("", is_sentence=True, sentence=sentence) for sentence in sentences)
+    input_texts = (InputText("", is_sentence=True, sentence=sentence) for sentence in sentences)
     paired = []
     for sentence, doc in zip(
-        sentences, nlp.pipe(unit.to_doc(nlp) for unit in units), strict=True
+        sentences, nlp.pipe(input_text.to_doc(nlp) for input_text in input_texts), strict=True
     ):
         seen: Any = tagger.was_trained_on(doc).tolist() if tagger else [None] * len(doc)
-        predicted = Tokens.of_docs([doc], WORD_ATTRS).words()
+        predicted = TokenColumns.of_docs([doc], WORD_ATTRS).words()
         paired.append(
             [
                 Pair(gold.fused, word, len(gold.rows) > 1, is_seen)

@@ -11,11 +11,11 @@ from spacy.tokens import Doc
 
 from ..compiled.arrays import Flags
 from ..compiled.jit import jit
+from ..engine.columns import WORD_ATTRS, TokenColumns
 from ..italian.fused import split_token
 from ..italian.spelling import compose
 from ..italian.words import Word
-from ..models.tokens import WORD_ATTRS, Tokens
-from .inputs import Unit
+from .inputs import InputText
 from .pieces import Numbers, utf8
 from .treebank import FEATS, FORM, LEMMA, MISC
 from .writer import Words, Writer, one_line, other_fields
@@ -63,10 +63,10 @@ class ConlluWriter(Writer):
         super().__init__(*args, **options)
         self.pieces.add(_SHARED)
 
-    def write(self, units: Sequence[Unit], tokens: Tokens) -> bytes:
-        if units[0].sentence:
-            return utf8(self._retagged(units, tokens))
-        return super().write(units, tokens)
+    def write(self, input_texts: Sequence[InputText], tokens: TokenColumns) -> bytes:
+        if input_texts[0].sentence:
+            return utf8(self._retagged(input_texts, tokens))
+        return super().write(input_texts, tokens)
 
     def token(self, word: Word, entity: str) -> Sequence[str]:
         form, parts, misc = _cell(word.form), split_token(word), entity and f"NER={entity}"
@@ -79,17 +79,19 @@ class ConlluWriter(Writer):
         by_word = words.pieces, words.piece_counts, words.has_space
         return self.pieces.join(*_order_pieces(*by_word, words.cuts, endings))
 
-    def unit(self, unit: Unit, sentences: list[Any]) -> list[Any]:
-        parts: list[Any] = [utf8(_headings(unit))] if sentences else []
+    def input_text(self, input_text: InputText, sentences: list[Any]) -> list[Any]:
+        parts: list[Any] = [utf8(_headings(input_text))] if sentences else []
         for number, sentence in enumerate(sentences, 1):
-            parts += b"# sent_id = %d-%d\n" % (unit.number, number), sentence
+            parts += b"# sent_id = %d-%d\n" % (input_text.number, number), sentence
         return parts
 
-    def _retagged(self, units: Sequence[Unit], tokens: Tokens) -> str:
+    def _retagged(self, input_texts: Sequence[InputText], tokens: TokenColumns) -> str:
         """Replace treebank sentences' tags, lemmas and features, and nothing else."""
         tagged = zip(tokens.words(), self.entity_labels(tokens), strict=True)
         lines = []
-        for sentence in (unit.sentence for unit in units if unit.sentence):
+        for sentence in (
+            input_text.sentence for input_text in input_texts if input_text.sentence
+        ):
             ours = islice(tagged, len(sentence.tokens))
             for old, (whole, entity) in zip(sentence.tokens, ours, strict=True):
                 for row, word in zip(old.rows, self._split_like(old.rows, whole), strict=True):
@@ -108,7 +110,7 @@ class ConlluWriter(Writer):
         if len(words) == len(rows):
             return words
         doc = self.nlp(Doc(self.nlp.vocab, words=[row[FORM] for row in rows]))
-        return Tokens.of_docs([doc], WORD_ATTRS).words()
+        return TokenColumns.of_docs([doc], WORD_ATTRS).words()
 
 
 @jit
@@ -150,10 +152,14 @@ def _put(order: Numbers, end: int, pieces: tuple[int, ...]) -> int:
     return end
 
 
-def _headings(unit: Unit) -> str:
+def _headings(input_text: InputText) -> str:
     lines = ""
-    if unit.starts_document:
-        lines += f"# newdoc id = {one_line(unit.source)}\n" if unit.source else "# newdoc\n"
-    if unit.record and (fields := other_fields(unit)):
+    if input_text.starts_document:
+        lines += (
+            f"# newdoc id = {one_line(input_text.source)}\n"
+            if input_text.source
+            else "# newdoc\n"
+        )
+    if input_text.record and (fields := other_fields(input_text)):
         lines += f"# meta = {json.dumps(fields)}\n"
-    return lines + "# newpar\n" * unit.starts_paragraph
+    return lines + "# newpar\n" * input_text.starts_paragraph

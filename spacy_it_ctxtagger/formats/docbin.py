@@ -17,9 +17,9 @@ import srsly
 from spacy.attrs import ENT_TYPE, SPACY
 from spacy.tokens import Doc, DocBin
 
+from ..engine.columns import WORD_ATTRS, TokenColumns
 from ..errors import InputError
-from ..models.tokens import WORD_ATTRS, Tokens
-from .inputs import Unit
+from .inputs import InputText
 from .writer import other_fields
 
 _CONSTANT_FIELDS = ("version", "attrs")
@@ -29,13 +29,13 @@ _LARGEST_FIELD = 2**32 - 1
 _REMEMBERED_STRINGS = 500_000
 
 
-def batch_fields(units: Sequence[Unit], tokens: Tokens) -> dict[str, Any]:
+def batch_fields(input_texts: Sequence[InputText], tokens: TokenColumns) -> dict[str, Any]:
     """Give the fields of one batch's DocBin. Other JSON fields go in `user_data`."""
     fields = _fields_of_docs(tokens.docs) if tokens.docs else _fields_of_arrays(tokens)
-    user_data = [doc.user_data for doc in tokens.docs] or [{} for _ in units]
-    for data, unit in zip(user_data, units, strict=True):
-        data.update({"source": unit.source} if unit.source else {})
-        data.update(other_fields(unit))
+    user_data = [doc.user_data for doc in tokens.docs] or [{} for _ in input_texts]
+    for data, input_text in zip(user_data, input_texts, strict=True):
+        data.update({"source": input_text.source} if input_text.source else {})
+        data.update(other_fields(input_text))
     # Packing even an empty dictionary takes longer than tagging a paragraph.
     fields["user_data"] = [srsly.msgpack_dumps(data) if data else None for data in user_data]
     return fields
@@ -46,7 +46,7 @@ def _fields_of_docs(docs: Sequence[Doc]) -> dict[str, Any]:
     return {**srsly.msgpack_loads(data), "user_data": []}
 
 
-def _fields_of_arrays(tokens: Tokens) -> dict[str, Any]:
+def _fields_of_arrays(tokens: TokenColumns) -> dict[str, Any]:
     fields = _fields_of_docs([Doc(tokens.vocab)])
     for name in ("cats", "flags", "span_groups"):
         fields[name] *= len(tokens.bounds) - 1

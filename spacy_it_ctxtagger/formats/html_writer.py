@@ -10,7 +10,7 @@ from spacy.parts_of_speech import IDS as UPOS_IDS
 from ..italian.tagset import explain
 from ..italian.words import Word
 from ..pipeline.tagger import find_tagger
-from .inputs import Unit
+from .inputs import InputText
 from .pieces import utf8
 from .terminal import printable
 from .writer import Words, Writer, one_line, other_fields
@@ -61,10 +61,10 @@ class HtmlWriter(Writer):
         rows = np.stack([words.pieces, notes, words.pieces + 1], axis=1)
         return self.pieces.join(rows, words.cuts)
 
-    def unit(self, unit: Unit, sentences: list[Any]) -> list[Any]:
+    def input_text(self, input_text: InputText, sentences: list[Any]) -> list[Any]:
         parts = [part for sentence in sentences for part in (b"<p>\n", sentence, b"</p>\n")]
-        if unit.starts_document:
-            fields = [f"{name}: {value}" for name, value in other_fields(unit).items()]
-            if heading := " · ".join(filter(None, [unit.source, *fields])):
+        if input_text.starts_document:
+            fields = [f"{name}: {value}" for name, value in other_fields(input_text).items()]
+            if heading := " · ".join(filter(None, [input_text.source, *fields])):
                 parts.insert(0, utf8(f"<h2>{_html(heading)}</h2>\n"))
         return parts

@@ -1,4 +1,4 @@
-"""Read the texts to tag, in units small enough to keep memory flat."""
+"""Read the texts to tag, in parts small enough to keep memory flat."""
 
 import json
 import re
@@ -14,8 +14,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..compiled.arrays import Hashes
-from ..models.tokens import CONTINUES
-from .files import TextFile, clean_text, from_system
+from ..engine.columns import CONTINUES
+from ..files.reading import TextFile, clean_text, from_system
 from .names import InputFormat
 from .treebank import Sentence, read_sentences
 
@@ -23,8 +23,8 @@ from .treebank import Sentence, read_sentences
 PARAGRAPH_LENGTH = 100_000
 MAX_RUN_WITHOUT_SPACE = 2_000_000
 
-# In characters, so that a batch of empty units is bounded too.
-_COST_OF_A_UNIT = 20
+# In characters, so that a batch of empty texts is bounded too.
+_COST_OF_A_TEXT = 20
 _LAST_SENTENCE_END = re.compile(r".*[^\W\d]{5}[.!?]\s(?=[A-ZÈ])", re.DOTALL)
 _LAST_SPACE = re.compile(r".*\s", re.DOTALL)
 _SPACE = re.compile(r"\s")
@@ -32,7 +32,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(slots=True)
-class Unit:
+class InputText:
     """A paragraph, a line, a JSON record or a treebank sentence: it becomes one `Doc`."""
 
     text: str
@@ -44,7 +44,7 @@ class Unit:
     record: dict[str, Any] | None = None
     text_field: str = ""
     sentence: Sentence | None = field(default=None, repr=False)
-    # Its place among all the units of a run, from 1.
+    # Its place among all the texts of a run, from 1.
     number: int = 0
     # The name of its file, if a run has several.
     source: str = ""
@@ -64,9 +64,9 @@ class Unit:
         return doc
 
 
-def given_starts(units: Sequence[Unit], bounds: list[int]) -> Hashes:
-    """Give the `SENT_START` of units' tokens, as far as the input format decides it."""
-    is_sentence = np.array([unit.is_sentence for unit in units])
+def given_starts(input_texts: Sequence[InputText], bounds: list[int]) -> Hashes:
+    """Give the `SENT_START` of texts' tokens, as far as the input format decides it."""
+    is_sentence = np.array([input_text.is_sentence for input_text in input_texts])
     starts: Hashes = np.repeat(is_sentence * CONTINUES, np.diff(bounds))
     starts[[start for start in bounds if start < len(starts)]] = 1
     return starts
@@ -79,20 +79,20 @@ def format_of(name: str) -> InputFormat:
     return known.get(suffix, InputFormat.text)
 
 
-def read_units(
+def read_texts(
     file: TextFile, input_format: InputFormat | None = None, text_field: str = "text"
-) -> Iterator[Unit]:
-    """Yield the units of a file."""
+) -> Iterator[InputText]:
+    """Yield the texts of a file."""
     input_format = input_format or format_of(file.name)
     if input_format == InputFormat.jsonl:
         return _records(file, text_field)
     if input_format == InputFormat.conllu:
-        return (Unit(s.text, is_sentence=True, sentence=s) for s in read_sentences(file))
+        return (InputText(s.text, is_sentence=True, sentence=s) for s in read_sentences(file))
     if input_format in (InputFormat.text, InputFormat.lines):
         return _paragraphs(file, by_line=input_format == InputFormat.lines)
     is_tokenised = input_format == InputFormat.tokens
     return (
-        Unit(" ".join(words), is_sentence=True, is_tokenised=is_tokenised)
+        InputText(" ".join(words), is_sentence=True, is_tokenised=is_tokenised)
         for _, line in file.lines()
         if (words := line.split())
     )
@@ -100,15 +100,15 @@ def read_units(
 
 def read_all(
     files: Sequence[TextFile], input_format: InputFormat | None, text_field: str = "text"
-) -> Iterator[Unit]:
-    """Yield the numbered units of several files, each of which starts a document."""
+) -> Iterator[InputText]:
+    """Yield the numbered texts of several files, each of which starts a document."""
     numbers = count(1)
     for file in files:
         source = from_system(file.name, "replace") if len(files) > 1 else ""
-        for index, unit in enumerate(read_units(file, input_format, text_field)):
-            unit.starts_document |= index == 0
-            unit.source, unit.number = source, next(numbers)
-            yield unit
+        for index, input_text in enumerate(read_texts(file, input_format, text_field)):
+            input_text.starts_document |= index == 0
+            input_text.source, input_text.number = source, next(numbers)
+            yield input_text
 
 
 def json_lines(file: TextFile) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -127,7 +127,7 @@ def json_lines(file: TextFile) -> Iterator[tuple[int, dict[str, Any]]]:
         yield line_number, record
 
 
-def _records(file: TextFile, text_field: str) -> Iterator[Unit]:
+def _records(file: TextFile, text_field: str) -> Iterator[InputText]:
     for line_number, record in json_lines(file):
         if not isinstance(record.get(text_field), str):
             raise file.error(
@@ -137,20 +137,20 @@ def _records(file: TextFile, text_field: str) -> Iterator[Unit]:
         if _SURROGATE.search(record[text_field]):
             raise file.error(line_number, "the text has half of a \\u surrogate pair")
         record[text_field] = clean_text(record[text_field])
-        yield Unit(record[text_field], True, record=record, text_field=text_field)
+        yield InputText(record[text_field], True, record=record, text_field=text_field)
 
 
-def _paragraphs(file: TextFile, *, by_line: bool) -> Iterator[Unit]:
+def _paragraphs(file: TextFile, *, by_line: bool) -> Iterator[InputText]:
     """Yield paragraphs, or lines, without ever holding a very long one whole."""
     pieces: list[str] = []
     length, line_number, is_first, at_line_start = 0, 1, True, True
 
-    def flush(keep: int) -> Iterator[Unit]:
+    def flush(keep: int) -> Iterator[InputText]:
         nonlocal pieces, length, is_first
         text = clean_text("".join(pieces))
         text = text.lstrip() if keep else text.strip()
         while len(text) > keep and (end := _cut(text, is_whole=not keep)):
-            yield Unit(text[:end].rstrip(), is_first and by_line, is_first and not by_line)
+            yield InputText(text[:end].rstrip(), is_first and by_line, is_first and not by_line)
             text, is_first = text[end:].lstrip(), False
         if len(text) > MAX_RUN_WITHOUT_SPACE:
             raise file.error(
@@ -171,7 +171,7 @@ def _paragraphs(file: TextFile, *, by_line: bool) -> Iterator[Unit]:
 
 
 def _cut(text: str, *, is_whole: bool) -> int:
-    """Find where the first unit of a paragraph ends; 0 if that takes more text."""
+    """Find where the first part of a paragraph ends; 0 if that takes more text."""
     if len(text) > PARAGRAPH_LENGTH:
         match = (
             _LAST_SENTENCE_END.match(text, 0, PARAGRAPH_LENGTH)
@@ -183,14 +183,16 @@ def _cut(text: str, *, is_whole: bool) -> int:
     return len(text) if is_whole and len(text) <= MAX_RUN_WITHOUT_SPACE else 0
 
 
-def batched(units: Iterable[Unit], characters: int) -> Iterator[list[Unit]]:
-    """Group units, tokenised in one way, into lists of about this many characters."""
-    for _, alike in groupby(units, lambda unit: (unit.is_tokenised, unit.sentence is None)):
-        batch: list[Unit] = []
+def batched(input_texts: Iterable[InputText], characters: int) -> Iterator[list[InputText]]:
+    """Group texts, tokenised in one way, into lists of about this many characters."""
+    for _, alike in groupby(
+        input_texts, lambda input_text: (input_text.is_tokenised, input_text.sentence is None)
+    ):
+        batch: list[InputText] = []
         length = 0
-        for unit in alike:
-            batch.append(unit)
-            length += len(unit.text) + _COST_OF_A_UNIT
+        for input_text in alike:
+            batch.append(input_text)
+            length += len(input_text.text) + _COST_OF_A_TEXT
             if length >= characters:
                 yield batch
                 batch, length = [], 0

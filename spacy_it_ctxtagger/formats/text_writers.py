@@ -14,7 +14,7 @@ from spacy.attrs import IDX, LENGTH
 from ..italian.fused import split_token
 from ..italian.tagset import explain
 from ..italian.words import Word
-from .inputs import Unit
+from .inputs import InputText
 from .pieces import utf8
 from .terminal import printable
 from .writer import Words, Writer, one_line, other_fields
@@ -47,7 +47,7 @@ class TableWriter(Writer):
         cells = [word.form, word.xpos, explain(word.xpos, "en") or "", word.upos, word.lemma]
         return [self._row(cells, entity, word.feats)]
 
-    def unit(self, unit: Unit, sentences: list[Any]) -> list[Any]:
+    def input_text(self, input_text: InputText, sentences: list[Any]) -> list[Any]:
         return [part for sentence in sentences for part in (sentence, b"\n")]
 
 
@@ -58,11 +58,17 @@ class VerticalWriter(Writer):
         cells = [word.form, word.xpos or word.upos, word.lemma, *[entity] * self.entities]
         return [_xml_text("\t".join([one_line(cell) or "_" for cell in cells])) + "\n"]
 
-    def unit(self, unit: Unit, sentences: list[Any]) -> list[Any]:
-        opening = utf8(f"<s{_attributes({'source': unit.source}) if unit.source else ''}>\n")
+    def input_text(self, input_text: InputText, sentences: list[Any]) -> list[Any]:
+        opening = utf8(
+            f"<s{_attributes({'source': input_text.source}) if input_text.source else ''}>\n"
+        )
         parts = [part for sentence in sentences for part in (opening, sentence, b"</s>\n")]
-        if unit.record:
-            return [utf8(f"<doc{_attributes(other_fields(unit))}>\n"), *parts, b"</doc>\n"]
+        if input_text.record:
+            return [
+                utf8(f"<doc{_attributes(other_fields(input_text))}>\n"),
+                *parts,
+                b"</doc>\n",
+            ]
         return parts
 
 
@@ -76,7 +82,7 @@ def _attributes(fields: dict[str, Any]) -> str:
 
 
 class JsonlWriter(Writer):
-    """One object for each unit. Offsets count code points in that object's text."""
+    """One object for each input text. Offsets count code points in that object's text."""
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -108,14 +114,14 @@ class JsonlWriter(Writer):
         cuts = np.arange(len(starts) + 1) if cuts is None else cuts
         return self.pieces.join(np.stack(columns, axis=1), cuts)
 
-    def unit(self, unit: Unit, sentences: list[tuple[Any, Any]]) -> list[Any]:
-        record = unit.record or {"text": unit.text}
+    def input_text(self, input_text: InputText, sentences: list[tuple[Any, Any]]) -> list[Any]:
+        record = input_text.record or {"text": input_text.text}
         added = {
             "sentences": b"[%b]" % b"".join([span for span, _ in sentences])[:-1],
             "tokens": b"[%b]" % b"".join([tokens for _, tokens in sentences])[:-1],
         }
-        if unit.source:
-            added["source"] = utf8(_json_string(unit.source))
+        if input_text.source:
+            added["source"] = utf8(_json_string(input_text.source))
         parts = [utf8(_json(record)[:-1])]
         for name, value in added.items():
             while name in record:  # A field of the user's is never replaced.

@@ -10,8 +10,8 @@ from conllu.exceptions import ParseException
 from conllu.parser import DEFAULT_FIELDS, parse_dict_value, parse_id_value
 from spacy.parts_of_speech import IDS as UPOS_IDS
 
+from ..files.reading import TextFile
 from ..italian.words import Word, fuse
-from .files import TextFile
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
 # A treebank repeats few values, so each is checked or parsed once.

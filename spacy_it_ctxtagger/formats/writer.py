@@ -10,9 +10,9 @@ from spacy.language import Language
 
 from ..compiled.arrays import Flags, Ints, appended
 from ..compiled.key_table import KeyTable
+from ..engine.columns import WORD_ATTRS, TokenColumns
 from ..italian.words import Word
-from ..models.tokens import WORD_ATTRS, Tokens
-from .inputs import Unit
+from .inputs import InputText
 from .pieces import Numbers, Pieces
 
 # Odd factors that mix a token's attributes into one key.
@@ -23,7 +23,7 @@ _IOB = ("O", "I-", "O", "B-")
 class Words(NamedTuple):
     """The tokens of a batch, white space left out."""
 
-    tokens: Tokens
+    tokens: TokenColumns
     # For each word: its place among the tokens, its first piece, and how many it has.
     positions: Numbers
     pieces: Numbers
@@ -57,11 +57,11 @@ class Writer:
         """Render each sentence."""
         return self.pieces.join(words.pieces, words.cuts)
 
-    def unit(self, unit: Unit, sentences: list[Any]) -> list[Any]:
-        """List the byte strings that make up a unit."""
+    def input_text(self, input_text: InputText, sentences: list[Any]) -> list[Any]:
+        """List the byte strings that make up a text."""
         raise NotImplementedError
 
-    def write(self, units: Sequence[Unit], tokens: Tokens) -> bytes:
+    def write(self, input_texts: Sequence[InputText], tokens: TokenColumns) -> bytes:
         numbers, bounds = self._number(tokens), np.array(tokens.bounds)
         counts = self._piece_counts.take(numbers)
         has_space = np.append(counts[1:] == 0, True) | (tokens[SPACY] == 1)
@@ -76,16 +76,16 @@ class Writer:
         sentences = self.sentences(words) if len(positions) else []
         firsts = cuts.searchsorted(positions.searchsorted(bounds)).tolist()
         by_unit = [sentences[first:end] for first, end in pairwise(firsts)]
-        return b"".join(chain.from_iterable(map(self.unit, units, by_unit)))
+        return b"".join(chain.from_iterable(map(self.input_text, input_texts, by_unit)))
 
-    def entity_labels(self, tokens: Tokens, places: Any = slice(None)) -> list[str]:
+    def entity_labels(self, tokens: TokenColumns, places: Any = slice(None)) -> list[str]:
         """Give the BIO labels of the tokens at some places; '' if entities are off."""
         if not self.entities:
             return [""] * len(tokens[SPACY][places])
         codes, types = tokens[ENT_IOB][places].tolist(), tokens.texts(tokens[ENT_TYPE][places])
         return [_IOB[code] + name for code, name in zip(codes, types, strict=True)]
 
-    def _number(self, tokens: Tokens) -> Ints:
+    def _number(self, tokens: TokenColumns) -> Ints:
         known = self._table.count
         keys = np.zeros(tokens.bounds[-1], np.uint64)
         for attr, factor in zip(self._rendered_attrs, _FACTORS, strict=False):
@@ -107,6 +107,10 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def other_fields(unit: Unit) -> dict[str, Any]:
+def other_fields(input_text: InputText) -> dict[str, Any]:
     """Give the fields of a JSON record that are not its text."""
-    return {key: value for key, value in (unit.record or {}).items() if key != unit.text_field}
+    return {
+        key: value
+        for key, value in (input_text.record or {}).items()
+        if key != input_text.text_field
+    }

@@ -74,13 +74,13 @@ def build_plain_window(
     Dense ReLU layers follow, each with dropout at the training's rate.
     """
     from .over_words import over_words
-    from .reference import flattened_embed, id_windows, word_ids
+    from .reference.word_ids import flattened_embed, id_windows, word_ids
 
     span = 2 * window_size + 1
     layers: list[Any] = [flattened_embed(width)]
     inputs = span * width
     if lstm_width:
-        from .recurrent import window_lstm
+        from .reference.recurrent import window_lstm
 
         layers.append(window_lstm(width, lstm_width))
         inputs = 2 * lstm_width
@@ -98,8 +98,8 @@ def build_plain_window(
 def build_sentence_rnn(*, width: int, hidden_width: int, min_count: int, cell: str) -> Encoder:
     """Registered as `spacy_it_ctxtagger.SentenceRNN.v1`: a BiLSTM or BiGRU."""
     from .over_words import over_words
-    from .recurrent import sentence_rnn
-    from .reference import word_ids
+    from .reference.recurrent import sentence_rnn
+    from .reference.word_ids import word_ids
 
     words = chain(word_ids(min_count), Embed(width), Dropout())
     return over_words(words, sentence_rnn(cell, width, hidden_width), width=2 * hidden_width)
@@ -113,8 +113,8 @@ def build_encoder_decoder(
     One network reads the sentence; a second gets only its last state, at every word.
     """
     from .over_words import over_words
-    from .recurrent import encoder_decoder
-    from .reference import word_ids
+    from .reference.recurrent import encoder_decoder
+    from .reference.word_ids import word_ids
 
     words = chain(word_ids(min_count), Embed(width), Dropout())
     return over_words(words, encoder_decoder(cell, width, hidden_width), width=hidden_width)

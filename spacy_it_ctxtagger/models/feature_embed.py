@@ -7,10 +7,10 @@ import numpy as np
 from thinc.api import Model
 from thinc.types import Floats2d
 
+from ..engine.feature_rows import FeatureRows
+from ..engine.features import IDENTITY_COLUMNS, LEXICON_COLUMNS
+from ..engine.forms import WordBatch
 from ..pretrained import shipped_lexicon
-from .batch import Batch
-from .feature_rows import FeatureRows
-from .word_features import IDENTITY_COLUMNS, LEXICON_COLUMNS
 
 FEATURE_DROPOUT = 0.1
 LEAST_WORD_DROPOUT = 0.02
@@ -18,7 +18,9 @@ LEAST_WORD_DROPOUT = 0.02
 UNLISTED_SHARE = 0.25
 
 
-def feature_embed(*, width: int, max_rows: int, word_dropout: float) -> Model[Batch, Floats2d]:
+def feature_embed(
+    *, width: int, max_rows: int, word_dropout: float
+) -> Model[WordBatch, Floats2d]:
     """Map a batch, read by a new index, to an array of shape (words, width).
 
     In training, a word seen n times is hidden with probability
@@ -42,7 +44,7 @@ def feature_embed(*, width: int, max_rows: int, word_dropout: float) -> Model[Ba
 
 
 def forward(
-    model: Model[Batch, Floats2d], batch: Batch, is_train: bool
+    model: Model[WordBatch, Floats2d], batch: WordBatch, is_train: bool
 ) -> tuple[Floats2d, Callable[[Floats2d], Any]]:
     ops: Any = model.ops
     rows = model.attrs["features"].of_forms(batch.new)[batch.numbers]
@@ -68,7 +70,7 @@ def forward(
     return ops.gather_add(model.get_param("E"), rows), backprop
 
 
-def init(model: Model[Batch, Floats2d], X: Batch, Y: Any = None) -> None:
+def init(model: Model[WordBatch, Floats2d], X: WordBatch, Y: Any = None) -> None:
     features, counts = FeatureRows.choose(shipped_lexicon(), X, model.attrs["max_rows"])
     table = np.random.normal(0, 0.05, (len(counts), model.get_dim("nO")))
     table[0] = 0

@@ -8,8 +8,8 @@ from spacy.tokens import Doc
 from thinc.api import Model, NumpyOps, to_numpy
 from thinc.types import Floats2d
 
+from ..engine.forms import WordBatch, read_batch
 from .architectures import Encoder
-from .batch import Batch, read_batch
 
 
 def on_cpu(model: Model[Any, Any]) -> Model[Any, Any]:
@@ -21,7 +21,7 @@ def on_cpu(model: Model[Any, Any]) -> Model[Any, Any]:
 
 
 def over_words(
-    words: Model[Batch, Any], context: Model[tuple[Any, Batch], Floats2d], *, width: int
+    words: Model[WordBatch, Any], context: Model[tuple[Any, WordBatch], Floats2d], *, width: int
 ) -> Encoder:
     """Apply `words` to each word alone, then `context` to the results and the batch.
 

@@ -9,7 +9,7 @@ from thinc.api import Dropout, Model, Relu, chain, to_numpy
 from thinc.types import Floats2d
 
 from ..compiled.arrays import Floats
-from .batch import read_batch
+from ..engine.forms import read_batch
 from .over_words import on_cpu
 from .projection import projection
 from .windows import window

@@ -8,11 +8,11 @@ from thinc.api import Model, to_numpy
 from thinc.types import Floats2d
 
 from ..compiled.arrays import Floats
-from .batch import Batch
+from ..engine.forms import WordBatch
 from .projection import projection
 
 
-def vector_embed(width: int) -> Model[Batch, Floats2d]:
+def vector_embed(width: int) -> Model[WordBatch, Floats2d]:
     """Map a batch to (words, width), from the vectors of the documents' vocabulary."""
     return Model(
         "vector_embed",
@@ -24,7 +24,7 @@ def vector_embed(width: int) -> Model[Batch, Floats2d]:
     )
 
 
-def _vectors_of(batch: Batch) -> Floats:
+def _vectors_of(batch: WordBatch) -> Floats:
     """Give a unit vector for each distinct form, looked up as spelled or by its key."""
     vectors = batch.tokens.vocab.vectors
     if not vectors.size:
@@ -43,7 +43,7 @@ def _vectors_of(batch: Batch) -> Floats:
 
 
 def forward(
-    model: Model[Batch, Floats2d], batch: Batch, is_train: bool
+    model: Model[WordBatch, Floats2d], batch: WordBatch, is_train: bool
 ) -> tuple[Floats2d, Callable[[Floats2d], Any]]:
     output, backprop = model.layers[0](_vectors_of(batch)[batch.numbers], is_train)
 
@@ -54,5 +54,5 @@ def forward(
     return output, backprop_to_nothing
 
 
-def init(model: Model[Batch, Floats2d], X: Batch, Y: Any = None) -> None:
+def init(model: Model[WordBatch, Floats2d], X: WordBatch, Y: Any = None) -> None:
     model.layers[0].initialize(X=_vectors_of(X), Y=np.zeros((1, model.get_dim("nO"))))

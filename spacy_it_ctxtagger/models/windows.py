@@ -6,9 +6,9 @@ from typing import Any, TypeAlias
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from .batch import Batch
+from ..engine.forms import WordBatch
 
-Window: TypeAlias = Model[tuple[Any, Batch], Floats2d]
+Window: TypeAlias = Model[tuple[Any, WordBatch], Floats2d]
 
 
 def window(size: int) -> Window:
@@ -17,7 +17,7 @@ def window(size: int) -> Window:
 
 
 def forward(
-    model: Window, inputs: tuple[Any, Batch], is_train: bool
+    model: Window, inputs: tuple[Any, WordBatch], is_train: bool
 ) -> tuple[Floats2d, Callable[[Floats2d], Floats2d]]:
     vectors, batch = inputs
     size = model.attrs["size"]

@@ -14,15 +14,15 @@ from spacy.vocab import Vocab
 from thinc.api import Optimizer
 
 from ..compiled.arrays import Floats
+from ..engine.annotations import Annotations
+from ..engine.columns import TokenColumns
+from ..engine.decoder import CandidateSets, Decoder, PlainDecoder
+from ..engine.forms import FormIndex
+from ..engine.network import FastDecoder, has_fast_path
 from ..errors import WeightsError
-from ..models.batch import FormIndex
-from ..models.fast import FastReader, has_fast_path
-from ..models.scores import Menus, PlainReader, Reader
 from ..models.tagger import TaggerModel, settings_of
-from ..models.tokens import Tokens
 from ..pretrained import weights_path
 from . import weights
-from .annotations import Annotations
 
 # The caches start afresh after this many distinct forms.
 MAX_FORMS = 200_000
@@ -38,10 +38,10 @@ Result = TypeVar("Result")
 class Caches:
     """All that is derived from a model's weights and from the words seen so far."""
 
-    def __init__(self, model: TaggerModel, fast: bool, menus: Menus) -> None:
+    def __init__(self, model: TaggerModel, fast: bool, menus: CandidateSets) -> None:
         self.index, self.menus, self.fast = FormIndex(), menus, fast
-        reader = FastReader if fast and has_fast_path(model) else PlainReader
-        self.reader: Reader = reader(model, menus)
+        reader = FastDecoder if fast and has_fast_path(model) else PlainDecoder
+        self.reader: Decoder = reader(model, menus)
         self._params = [
             (node, name, node.get_param(name))
             for node in model.walk()
@@ -82,7 +82,7 @@ class WindowPipe(TrainablePipe):
     def _attrs_to_read(self) -> Sequence[int]:
         raise NotImplementedError
 
-    def _annotate(self, tokens: Tokens, caches: Any) -> Annotations:
+    def _annotate(self, tokens: TokenColumns, caches: Any) -> Annotations:
         raise NotImplementedError
 
     def _saved_labels(self) -> dict[str, Any]:
@@ -98,7 +98,9 @@ class WindowPipe(TrainablePipe):
         if not self.has_weights:
             raise WeightsError(f"'{self.name}' has no weights. {self._why_no_weights}")
 
-    def _with_caches(self, work: Callable[[Tokens, Any], Result], tokens: Tokens) -> Result:
+    def _with_caches(
+        self, work: Callable[[TokenColumns, Any], Result], tokens: TokenColumns
+    ) -> Result:
         with self._lock:
             caches, self._caches = self._caches, None
             if caches is None or caches.fast != self.fast or caches.is_stale():
@@ -112,7 +114,7 @@ class WindowPipe(TrainablePipe):
 
     def predict(self, docs: Iterable[Doc]) -> Annotations:
         """Work out the annotations of documents that share a vocabulary."""
-        tokens = Tokens.of_docs(list(docs) or [Doc(self.vocab)], self._attrs_to_read())
+        tokens = TokenColumns.of_docs(list(docs) or [Doc(self.vocab)], self._attrs_to_read())
         return self._with_caches(self._annotate, tokens)
 
     def set_annotations(self, docs: Iterable[Doc], annotations: Annotations) -> None:
@@ -123,7 +125,7 @@ class WindowPipe(TrainablePipe):
         """Thinc's plain forward pass reads `Doc`s; the fast path does without."""
         return not (self.fast and has_fast_path(self.model))
 
-    def annotate(self, tokens: Tokens) -> None:
+    def annotate(self, tokens: TokenColumns) -> None:
         """Add this component's attributes to `tokens`, and leave any `Doc`s as they are."""
         self._with_caches(self._annotate, tokens).write_tokens(tokens)
 

@@ -11,9 +11,9 @@ from spacy.language import Language
 from spacy.tokens import Token
 from thinc.api import Model
 
+from ..engine.columns import feats_of
 from ..italian.fused import split_token
 from ..italian.words import Word
-from ..models.tokens import feats_of
 
 
 def _model(second_window: int, margin: float, **encoder: Any) -> dict[str, Any]:

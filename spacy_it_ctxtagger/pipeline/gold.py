@@ -9,8 +9,8 @@ from spacy.attrs import ORTH
 from spacy.training import Example
 
 from ..compiled.arrays import Floats, Hashes
-from ..models.batch import Batch, read_batch
-from ..models.tokens import read_attrs
+from ..engine.columns import read_attrs
+from ..engine.forms import WordBatch, read_batch
 
 LABEL_SMOOTHING = 0.02
 # `doc.user_data` key for a teacher's doubts: rows of (token, UPOS, tag, probability).
@@ -25,7 +25,7 @@ class Gold:
     """
 
     def __init__(self, examples: Sequence[Example], attrs: list[int]) -> None:
-        self.batch: Batch = read_batch([example.predicted for example in examples])
+        self.batch: WordBatch = read_batch([example.predicted for example in examples])
         self._references = references = [example.reference for example in examples]
         values = read_attrs(references, [ORTH, *attrs])
         # Where each reference's tokens start, among those of all references.

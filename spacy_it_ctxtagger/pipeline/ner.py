@@ -11,10 +11,10 @@ from spacy.vocab import Vocab
 
 from ..compiled.arrays import Floats, Hashes, Ints
 from ..compiled.jit import jit
-from ..models.scores import Menus
+from ..engine.annotations import Annotations
+from ..engine.columns import TokenColumns
+from ..engine.decoder import CandidateSets
 from ..models.tagger import TaggerModel
-from ..models.tokens import Tokens
-from .annotations import Annotations
 from .base import Caches, WindowPipe
 from .gold import Gold, Loss
 from .scorers import score_entities
@@ -47,14 +47,14 @@ class CtxNer(WindowPipe):
         return 2 * len(self._types) + 1
 
     def _new_caches(self) -> Caches:
-        menus = Menus([])
+        menus = CandidateSets([])
         menus.number(range(self._width))
         return Caches(self.model, self.fast, menus)
 
     def _attrs_to_read(self) -> Sequence[int]:
         return ORTH, ENT_IOB, ENT_TYPE
 
-    def _annotate(self, tokens: Tokens, caches: Caches) -> Annotations:
+    def _annotate(self, tokens: TokenColumns, caches: Caches) -> Annotations:
         batch = caches.index.read(tokens)
         menus = np.zeros_like(batch.kinds)
         logits = caches.reader.logits(batch, menus, self._width)

@@ -9,16 +9,16 @@ from spacy.strings import hash_string
 
 from ..compiled.arrays import Flags, Hashes, Ints
 from ..compiled.jit import jit
+from ..engine.columns import CONTINUES
+from ..engine.forms import FormIndex, WordBatch
 from ..italian.kinds import MARK
-from ..models.batch import Batch, FormIndex
-from ..models.tokens import CONTINUES
 
 _STOPS = np.array(list(map(hash_string, ".!?")), np.uint64)
 _CLOSERS = np.array(list(map(hash_string, '»”")')), np.uint64)
 
 
 def place_starts(
-    batch: Batch, index: FormIndex, choices: Ints, start_column: int, starts: Hashes
+    batch: WordBatch, index: FormIndex, choices: Ints, start_column: int, starts: Hashes
 ) -> None:
     """Fill in each token's `SENT_START`. Values that are already set stay."""
     tokens, positions, numbers, kinds, passages, _ = batch

@@ -12,8 +12,8 @@ from ..compiled.arrays import Hashes, Ints, appended, code_points
 from ..compiled.hashing import hash_codes
 from ..compiled.jit import jit
 from ..compiled.key_table import KeyTable
+from ..engine.columns import TokenColumns
 from ..italian.apostrophes import closing_quotes
-from ..models.tokens import Tokens
 from .tokenizer import TOKEN, TOKEN_ATTRS, split_off
 
 # The cache starts afresh when its chunks have this many tokens.
@@ -34,7 +34,7 @@ class Splitter:
         self._vocab, self._is_tokenised = vocab, is_tokenised
         self._forget()
 
-    def __call__(self, texts: Sequence[str]) -> Tokens:
+    def __call__(self, texts: Sequence[str]) -> TokenColumns:
         """Give the attributes in `TOKEN_ATTRS`."""
         if self._ends[self._chunks.count] > CACHED_TOKENS:
             self._forget()
@@ -46,7 +46,7 @@ class Splitter:
         if len(firsts):
             self._add([joined[start:end] for start, end, _ in spans[firsts].tolist()])
         columns, bounds = _expand(numbers, spans, text_ends, self._ends, self._tokens)
-        tokens = Tokens(self._vocab, bounds.tolist())
+        tokens = TokenColumns(self._vocab, bounds.tolist())
         tokens.update(zip(TOKEN_ATTRS, columns, strict=True))
         if self._is_tokenised:
             return tokens

@@ -13,20 +13,20 @@ from spacy.vocab import Vocab
 from thinc.api import Optimizer
 
 from ..compiled.arrays import Flags, Floats
+from ..engine.annotations import Annotations
+from ..engine.columns import TokenColumns, read_attrs
+from ..engine.forms import WordBatch
+from ..engine.labels import LabelSet, count_words
+from ..engine.shortlists import extend_shortlists, start_shortlists
+from ..engine.tag import ATTRS, Annotator
 from ..italian.lemmas import Lemmatizer
 from ..italian.lexicon import open_lexicon
 from ..italian.tagset import SPACE_TAG
 from ..italian.words import Word
-from ..models.batch import Batch
 from ..models.tagger import TaggerModel
-from ..models.tokens import Tokens, read_attrs
 from ..pretrained import shipped_lexicon
-from .annotations import Annotations
-from .annotator import ATTRS, Annotator
 from .base import WindowPipe
-from .scheme import Scheme, count_words
 from .scorers import score_tagger
-from .shortlists import extend_shortlists, start_shortlists
 from .tagger_loss import tagger_loss
 
 DEFAULT_ATTRS = ("tag", "pos", "morph", "lemma")
@@ -52,7 +52,7 @@ class CtxTagger(WindowPipe):
         super().__init__(vocab, model, name, scorer)
         self.attrs = tuple(attrs)
         self.overwrite = overwrite
-        self.scheme = Scheme()
+        self.scheme = LabelSet()
         self._lemmatizer = Lemmatizer(shipped_lexicon(), {})
         # Gold lemmas seen in training; the lemmatizer learns them before its next use.
         self._lemma_counts: Counter[Word] = Counter()
@@ -74,9 +74,9 @@ class CtxTagger(WindowPipe):
 
     def probabilities(self, doc: Doc) -> Floats:
         """Give an array with a row for each token and a column for each of `labels`."""
-        return self.token_probabilities(Tokens.of_docs([doc]))
+        return self.token_probabilities(TokenColumns.of_docs([doc]))
 
-    def token_probabilities(self, tokens: Tokens) -> Floats:
+    def token_probabilities(self, tokens: TokenColumns) -> Floats:
         """Do as `probabilities`, for the tokens of many documents."""
         batch, by_label = self._with_caches(self._label_probabilities, tokens)
         names = self.labels
@@ -121,10 +121,12 @@ class CtxTagger(WindowPipe):
         attrs = [ORTH, SPACY, SENT_START] if "sents" in self.attrs else [ORTH]
         return attrs if self.overwrite else [*attrs, TAG, POS, MORPH, LEMMA]
 
-    def _annotate(self, tokens: Tokens, caches: Annotator) -> Annotations:
+    def _annotate(self, tokens: TokenColumns, caches: Annotator) -> Annotations:
         return caches.annotate(tokens, self.attrs, self.overwrite)
 
-    def _label_probabilities(self, tokens: Tokens, caches: Annotator) -> tuple[Batch, Floats]:
+    def _label_probabilities(
+        self, tokens: TokenColumns, caches: Annotator
+    ) -> tuple[WordBatch, Floats]:
         return caches.probabilities(tokens, self.overwrite)
 
     def _remember(self, references: list[Doc], counts: Counter[Word]) -> None:
@@ -139,7 +141,7 @@ class CtxTagger(WindowPipe):
 
     def _learn_labels(self, examples: list[Example]) -> int:
         references = [example.reference for example in examples]
-        scheme = Scheme.of_corpus(references)
+        scheme = LabelSet.of_corpus(references)
         if not scheme.labels:
             return 0
         self.scheme = scheme
@@ -159,7 +161,7 @@ class CtxTagger(WindowPipe):
         }
 
     def _restore_labels(self, saved: dict[str, Any]) -> None:
-        self.scheme = Scheme(**saved["scheme"])
+        self.scheme = LabelSet(**saved["scheme"])
         self._lemmatizer = Lemmatizer(open_lexicon(saved["lexicon"]), saved["lemmas"])
         self._lemma_counts, self._has_new_lemmas = Counter(), False
         self._seen = saved["seen"]

@@ -10,12 +10,12 @@ from spacy.strings import StringStore
 from spacy.training import Example
 
 from ..compiled.arrays import Floats
-from ..models.tokens import feats_of
+from ..engine.columns import feats_of
+from ..engine.labels import LabelSet, gold_label, matching
 from .gold import Gold, Loss
-from .scheme import Scheme, gold_label, matching
 
 
-def tagger_loss(scheme: Scheme, examples: Sequence[Example], looks: list[Floats]) -> Loss:
+def tagger_loss(scheme: LabelSet, examples: Sequence[Example], looks: list[Floats]) -> Loss:
     """Compare a model's scores with whatever annotation the examples have."""
     gold = Gold(examples, [POS, TAG, MORPH, SENT_START])
     pos, tags, morphs, starts = gold.columns
@@ -52,7 +52,7 @@ def tagger_loss(scheme: Scheme, examples: Sequence[Example], looks: list[Floats]
     return loss
 
 
-def _possible_labels(scheme: Scheme, strings: StringStore, pos: Any, tags: Any) -> Floats:
+def _possible_labels(scheme: LabelSet, strings: StringStore, pos: Any, tags: Any) -> Floats:
     """Mark, for each word, the labels that agree with its gold POS and tag."""
     _, firsts, inverse = np.unique(tags * np.uint64(31) + pos, True, True)
     marks = np.zeros((len(firsts), len(scheme.labels)), np.float32)

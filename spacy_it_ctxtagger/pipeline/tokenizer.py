@@ -16,9 +16,9 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
+from ..engine.columns import TokenColumns
 from ..italian.apostrophes import APOSTROPHE, ELISION, any_of, closing_quotes
 from ..italian.spelling import DOMAINS, EMOJI, INSIDE_WORD
-from ..models.tokens import Tokens
 
 # What tokenising decides.
 TOKEN_ATTRS = (ORTH, SPACY, IDX, LENGTH)
@@ -90,7 +90,7 @@ class ItalianTokenizer(Tokenizer):
     def __call__(self, text: str) -> Doc:
         doc = Tokenizer.__call__(self, text)
         if quotes := closing_quotes(text):
-            tokens = split_off(Tokens.of_docs([doc], TOKEN_ATTRS), {0: quotes})
+            tokens = split_off(TokenColumns.of_docs([doc], TOKEN_ATTRS), {0: quotes})
             return Doc(self.vocab, words=tokens[ORTH].tolist(), spaces=tokens[SPACY].tolist())
         return doc
 
@@ -102,7 +102,7 @@ class ItalianTokenizer(Tokenizer):
         return pattern == TOKEN and not self.rules and not any(added)
 
 
-def split_off(tokens: Tokens, quotes: dict[int, list[int]]) -> Tokens:
+def split_off(tokens: TokenColumns, quotes: dict[int, list[int]]) -> TokenColumns:
     """Make tokens of the quotes that end words. `quotes` has their offsets, by document."""
     strings, orths, offsets = tokens.vocab.strings, tokens[ORTH], tokens[IDX]
     places, words = [], []
@@ -119,7 +119,7 @@ def split_off(tokens: Tokens, quotes: dict[int, list[int]]) -> Tokens:
                 orths[place], offsets[place] = strings.add(form[-1]), quote
                 tokens[LENGTH][place] = 1
     bounds = tokens.bounds + np.searchsorted(places, tokens.bounds)
-    split = Tokens(tokens.vocab, bounds.tolist())
+    split = TokenColumns(tokens.vocab, bounds.tolist())
     columns = np.array(words, np.uint64).reshape(-1, len(TOKEN_ATTRS)).T
     for attr, column in zip(TOKEN_ATTRS, columns, strict=True):
         split[attr] = np.insert(tokens[attr], places, column)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from ..formats.files import write_bytes
-from ..models.tokens import feats_of
+from ..engine.columns import feats_of
+from ..files.writing import write_bytes
 from ..pipeline.gold import ALTERNATIVES
 
 # Lone sentences teach the edges of a text; long runs teach sentence boundaries.

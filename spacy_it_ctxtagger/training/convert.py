@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..formats.files import TextFile
+from ..files.reading import TextFile
 from ..formats.treebank import read_sentences
 from .annotated import Annotated, begin_entities
 from .harmonise import harmonise

@@ -10,7 +10,7 @@ import numpy as np
 from spacy.tokens import Doc
 from tqdm import tqdm
 
-from ..formats.inputs import Unit, batched
+from ..formats.inputs import InputText, batched
 from ..italian.kinds import allows, word_kind
 from ..italian.spelling import key_of, spelling_of
 from ..italian.tagset import TAGS, VERB_TAGS
@@ -26,23 +26,23 @@ LEAST_LABEL_PROBABILITY = 0.02
 LEAST_FEATURES_PROBABILITY = 0.7
 
 
-def label_text(teacher_path: Path, units: Iterable[Unit], folder: Path) -> None:
+def label_text(teacher_path: Path, input_texts: Iterable[InputText], folder: Path) -> None:
     """Write DocBins of model-labelled text into `folder`."""
     labeller = _Labeller(Teacher.load(teacher_path))
     teacher_mark = _mark(labeller.teacher.network["output"].bias.tolist())
-    with tqdm(desc="labelling", unit=" characters", unit_scale=True) as progress:
-        for shard in batched((u for u in units if u.text.strip()), CHARACTERS_PER_SHARD):
-            text_mark = _mark([unit.text for unit in shard])
+    with tqdm(desc="labelling", input_text=" characters", unit_scale=True) as progress:
+        for shard in batched((u for u in input_texts if u.text.strip()), CHARACTERS_PER_SHARD):
+            text_mark = _mark([input_text.text for input_text in shard])
             path = folder / f"{text_mark}-{teacher_mark}.spacy"
             if not path.exists():
                 outdated = list(folder.glob(f"{text_mark}-*.spacy"))
                 nlp = blank()
-                passages = labeller.label([unit.to_doc(nlp) for unit in shard])
+                passages = labeller.label([input_text.to_doc(nlp) for input_text in shard])
                 documents = join_sentences(passages) if shard[0].is_sentence else passages
                 write_corpus(path, map(_with_boundaries, documents))
                 for old in outdated:
                     old.unlink()
-            progress.update(sum(len(unit.text) for unit in shard))
+            progress.update(sum(len(input_text.text) for input_text in shard))
 
 
 def _with_boundaries(tokens: list[Annotated]) -> list[Annotated]:

@@ -5,7 +5,7 @@ from pathlib import Path
 import spacy
 
 from ..errors import InputError
-from ..formats.files import write_bytes
+from ..files.writing import write_bytes
 from ..models.tagger import settings_of
 from ..pipeline import weights
 from ..pipeline.base import WindowPipe

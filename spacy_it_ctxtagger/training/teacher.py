@@ -15,7 +15,7 @@ from spacy.tokens import Doc, Token
 from tqdm import tqdm
 
 from ..errors import InputError, import_extra
-from ..formats.files import replacing
+from ..files.writing import replacing
 
 torch = import_extra("torch", "distill")
 transformers = import_extra("transformers", "distill")

@@ -14,13 +14,15 @@ from hypothesis import strategies as st
 from spacy.tokens import DocBin
 from support import PROSE, TOY, annotation
 
-from spacy_it_ctxtagger import corpus, load, workers
+from spacy_it_ctxtagger import corpus, load
 from spacy_it_ctxtagger.errors import InputError
+from spacy_it_ctxtagger.files.reading import TextFile, clean_text
 from spacy_it_ctxtagger.formats import inputs
 from spacy_it_ctxtagger.formats.conllu_writer import ConlluWriter
-from spacy_it_ctxtagger.formats.files import TextFile, clean_text
 from spacy_it_ctxtagger.formats.names import InputFormat, OutputFormat
 from spacy_it_ctxtagger.formats.treebank import read_sentences
+from spacy_it_ctxtagger.jobs import job as job_module
+from spacy_it_ctxtagger.jobs import workers
 
 job = cache(corpus.Job)
 HOSTILE = "# <s> </s> <script>a&b</script> [bold]x[/bold] \x1b[31m\x07 _\ta"
@@ -170,7 +172,7 @@ def test_html_describes_each_token():
 
 
 def test_docbin_from_many_batches(nlp, monkeypatch):
-    monkeypatch.setattr(corpus, "CHARACTERS_PER_BATCH", 900)
+    monkeypatch.setattr(job_module, "CHARACTERS_PER_BATCH", 900)
     lines = [
         json.dumps({"text": f"Vado al mare {i} volte.", **({"id": i} if i < 9 else {})})
         for i in range(50)
@@ -249,7 +251,7 @@ def test_word_ids_and_offsets_of_any_size():
 def test_workers_return_results_of_any_size_in_order(monkeypatch):
     text = "\n\n".join(f"Vado al mare {i} volte. " * (1 + i % 7) for i in range(60))
     expected = tagged(text)
-    monkeypatch.setattr(corpus, "CHARACTERS_PER_BATCH", 1)
+    monkeypatch.setattr(job_module, "CHARACTERS_PER_BATCH", 1)
     monkeypatch.setattr(workers, "_SLOT_BYTES", 2000)
     stream = BytesIO()
     job("conllu").run(inputs.read_all([TextFile(None, text=text)], None), stream, 2)
@@ -260,19 +262,19 @@ def test_a_very_long_line_is_cut_between_sentences(tmp_path):
     sentence = "Il gatto della vicina dorme sul divano. "
     path = tmp_path / "line.txt"
     path.write_text(sentence * 30_000)
-    units = list(inputs.read_units(TextFile(path)))
-    assert max(len(unit.text) for unit in units) <= inputs.PARAGRAPH_LENGTH
-    assert all(unit.text.endswith(".") for unit in units)
-    assert " ".join(unit.text for unit in units) + " " == sentence * 30_000
-    assert [unit.starts_paragraph for unit in units[:2]] == [True, False]
+    input_texts = list(inputs.read_texts(TextFile(path)))
+    assert max(len(input_text.text) for input_text in input_texts) <= inputs.PARAGRAPH_LENGTH
+    assert all(input_text.text.endswith(".") for input_text in input_texts)
+    assert " ".join(input_text.text for input_text in input_texts) + " " == sentence * 30_000
+    assert [input_text.starts_paragraph for input_text in input_texts[:2]] == [True, False]
 
 
 @pytest.mark.parametrize("limit", ["MAX_NEW_STRINGS", "MAX_RENDERED_BYTES"])
 def test_a_new_vocabulary_changes_nothing(limit, monkeypatch):
     text = "\n\n".join(f"Parola{i} cantavano al mare." for i in range(12))
     expected = tagged(text)
-    monkeypatch.setattr(corpus, "CHARACTERS_PER_BATCH", 200)
-    monkeypatch.setattr(corpus, limit, 1)
+    monkeypatch.setattr(job_module, "CHARACTERS_PER_BATCH", 200)
+    monkeypatch.setattr(job_module, limit, 1)
     renewing, stream = corpus.Job(), BytesIO()
     first = renewing.nlp
     renewing.run(inputs.read_all([TextFile(None, text=text)], None), stream)

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Span
 from support import FIXTURES, SMALL_MODEL, examples_of, pipeline, train
 
-from spacy_it_ctxtagger.formats.files import TextFile
+from spacy_it_ctxtagger.files.reading import TextFile
 from spacy_it_ctxtagger.pipeline.ner import _best_path
 from spacy_it_ctxtagger.training.convert import read_bio
 

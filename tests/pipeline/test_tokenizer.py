@@ -9,7 +9,7 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 from support import data_file
 
-from spacy_it_ctxtagger.models.tokens import Tokens
+from spacy_it_ctxtagger.engine.columns import TokenColumns
 from spacy_it_ctxtagger.pipeline import splitter
 from spacy_it_ctxtagger.pipeline.splitter import Splitter
 from spacy_it_ctxtagger.pipeline.tokenizer import blank
@@ -76,7 +76,7 @@ SPLITTER = Splitter(Vocab())
 
 
 def assert_same_tokens(splitter, texts):
-    arrays, docs = splitter(texts), Tokens.of_docs(list(TOKENIZER.pipe(texts)))
+    arrays, docs = splitter(texts), TokenColumns.of_docs(list(TOKENIZER.pipe(texts)))
     assert arrays.bounds == docs.bounds
     assert arrays.texts(arrays[ORTH]) == docs.texts(docs[ORTH])
     for attr in (SPACY, IDX, LENGTH):

@@ -3,7 +3,7 @@ import re
 import pytest
 from support import PROSE, ROOT, TOY, python
 
-from spacy_it_ctxtagger.corpus import Job
+from spacy_it_ctxtagger.jobs.job import Job
 
 
 def test_two_characters(tmp_path):

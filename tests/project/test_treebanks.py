@@ -7,11 +7,11 @@ import unicodedata
 import pytest
 from support import ctxtagger, data_file, examples_of, pipeline, python
 
-from spacy_it_ctxtagger.corpus import Job
 from spacy_it_ctxtagger.evaluation.official import score_raw_text
 from spacy_it_ctxtagger.evaluation.scores import pair_tokens, score
-from spacy_it_ctxtagger.formats.files import TextFile
+from spacy_it_ctxtagger.files.reading import TextFile
 from spacy_it_ctxtagger.formats.treebank import read_sentences
+from spacy_it_ctxtagger.jobs.job import Job
 from spacy_it_ctxtagger.training.convert import read_bio
 
 

@@ -4,7 +4,7 @@ from spacy.training import Example
 from support import TOY, ctxtagger, failure
 
 from spacy_it_ctxtagger.errors import InputError
-from spacy_it_ctxtagger.formats.files import TextFile
+from spacy_it_ctxtagger.files.reading import TextFile
 from spacy_it_ctxtagger.italian.fused import split_key
 from spacy_it_ctxtagger.pretrained import shipped_lexicon
 from spacy_it_ctxtagger.training.annotated import Annotated, make_doc, read_corpus, tokens_of

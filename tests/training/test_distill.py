@@ -4,8 +4,8 @@ import pytest
 from support import TOY
 
 from spacy_it_ctxtagger.errors import InputError
-from spacy_it_ctxtagger.formats.files import TextFile
-from spacy_it_ctxtagger.formats.inputs import Unit
+from spacy_it_ctxtagger.files.reading import TextFile
+from spacy_it_ctxtagger.formats.inputs import InputText
 from spacy_it_ctxtagger.formats.treebank import read_sentences
 from spacy_it_ctxtagger.pipeline.gold import ALTERNATIVES
 from spacy_it_ctxtagger.training.annotated import read_corpus
@@ -63,14 +63,14 @@ def test_teaching_and_labelling_resume(settings, toy_corpus, tmp_path, monkeypat
     with pytest.raises(InputError, match="other data or settings"):
         teacher.train_teacher(docs, path, **settings | {"epochs": 1})
 
-    units = [Unit(sentence.text) for sentence in SENTENCES]
+    input_texts = [InputText(sentence.text) for sentence in SENTENCES]
     monkeypatch.setattr(label, "CHARACTERS_PER_SHARD", 1)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         interrupt_after(5, teacher.Teacher, "predict", patch)
-        label.label_text(path, units, folder)
+        label.label_text(path, input_texts, folder)
     shards = interrupt_after(-1, teacher.Teacher, "predict", monkeypatch)
-    label.label_text(path, units, folder)
-    assert len(shards) == len(units) - 5
+    label.label_text(path, input_texts, folder)
+    assert len(shards) == len(input_texts) - 5
 
     labelled = {doc.text: doc for doc in read_corpus(folder)}
     right = [

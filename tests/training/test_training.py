@@ -22,7 +22,7 @@ from support import (
 )
 
 from spacy_it_ctxtagger.errors import WeightsError
-from spacy_it_ctxtagger.formats.files import TextFile
+from spacy_it_ctxtagger.files.reading import TextFile
 from spacy_it_ctxtagger.pipeline.gold import ALTERNATIVES
 from spacy_it_ctxtagger.training.annotated import join_sentences, write_corpus
 from spacy_it_ctxtagger.training.convert import read_bio, read_treebank

@@ -8,8 +8,8 @@ from thinc.api import deserialize_attr, serialize_attr
 from ..compiled.arrays import Hashes, Ints
 from ..compiled.key_table import KeyTable
 from ..italian.lexicon import Lexicon, open_lexicon
-from .batch import Batch, NewForms
-from .word_features import COLUMN_COUNT, feature_hashes
+from .features import COLUMN_COUNT, feature_hashes
+from .forms import NewForms, WordBatch
 
 _NO_FEATURES = np.zeros(1, np.uint64)
 
@@ -22,7 +22,9 @@ class FeatureRows:
         self._table: KeyTable | None = None
 
     @classmethod
-    def choose(cls, lexicon: Lexicon, batch: Batch, max_rows: int) -> tuple["FeatureRows", Any]:
+    def choose(
+        cls, lexicon: Lexicon, batch: WordBatch, max_rows: int
+    ) -> tuple["FeatureRows", Any]:
         """Give rows to a corpus's commonest features, and say how common each is."""
         uses = np.bincount(batch.numbers, minlength=len(batch.new.keys))
         hashes, inverse = np.unique(feature_hashes(batch.new, lexicon), return_inverse=True)

@@ -7,13 +7,13 @@ from ..italian.kinds import allows, word_kind
 from ..italian.lexicon import WORD_CLASSES, Lexicon
 from ..italian.spelling import key_of, spelling_of
 from ..italian.words import Word
-from .scheme import Scheme, matching
+from .labels import LabelSet, matching
 
 # How often a spelling must be seen in training, augmented copies included.
 COMMON_COUNT = 300
 
 
-def start_shortlists(scheme: Scheme, counts: Counter[Word], lexicon: Lexicon) -> None:
+def start_shortlists(scheme: LabelSet, counts: Counter[Word], lexicon: Lexicon) -> None:
     """Give each common spelling of a corpus the readings that the corpus may lack.
 
     `sala` is common as a noun, and the lexicon knows that it can be a verb.
@@ -27,7 +27,7 @@ def start_shortlists(scheme: Scheme, counts: Counter[Word], lexicon: Lexicon) ->
         _add(scheme, spelling, [i for i, label in labels if _fits(spelling, *label, lexicon)])
 
 
-def extend_shortlists(scheme: Scheme, words: Iterable[Word]) -> None:
+def extend_shortlists(scheme: LabelSet, words: Iterable[Word]) -> None:
     """Let common words take the labels that they have here."""
     for form, upos, tag in {(word.form, word.upos, word.xpos) for word in words}:
         if (spelling := spelling_of(form)) in scheme.shortlists:
@@ -43,7 +43,7 @@ def _fits(spelling: str, upos: str, tag: str, lexicon: Lexicon) -> bool:
     return upos in ("VERB", "NOUN", "ADJ") and bool(lexicon.readings(key, WORD_CLASSES[upos]))
 
 
-def _add(scheme: Scheme, spelling: str, labels: list[int]) -> None:
+def _add(scheme: LabelSet, spelling: str, labels: list[int]) -> None:
     kind = word_kind(key_of(spelling))
     allowed = [label for label in labels if allows(kind, *scheme.labels[label])]
     scheme.shortlists[spelling] = sorted({*scheme.shortlists[spelling], *allowed})

@@ -9,16 +9,16 @@ from ..compiled.jit import jit
 from ..compiled.key_table import KeyTable
 from ..italian.lemmas import Lemmatizer
 from ..italian.tagset import FUSED_TAGS
-from ..models.batch import Batch, FormIndex
 from .annotations import Morphs
-from .scheme import Scheme
+from .forms import FormIndex, WordBatch
+from .labels import LabelSet
 
 
 class Analyses:
     """Belongs with one `FormIndex` and one vocabulary."""
 
     def __init__(
-        self, scheme: Scheme, lemmatizer: Lemmatizer, index: FormIndex, vocab: Vocab
+        self, scheme: LabelSet, lemmatizer: Lemmatizer, index: FormIndex, vocab: Vocab
     ) -> None:
         self._labels, self._lemmatizer = scheme.labels, lemmatizer
         self._index, self._vocab = index, vocab
@@ -35,7 +35,7 @@ class Analyses:
     def __len__(self) -> int:
         return self._table.count
 
-    def look_up(self, batch: Batch, choices: Ints, *, with_lemmas: bool) -> Ints:
+    def look_up(self, batch: WordBatch, choices: Ints, *, with_lemmas: bool) -> Ints:
         """Give each word's place in `morphs` and, if they are wanted, in `lemmas`.
 
         The first rows of `choices` hold each word's label and bundle.
@@ -49,7 +49,7 @@ class Analyses:
             self._restore_strings(numbers)
         return numbers
 
-    def _add(self, batch: Batch, choices: Ints, words: Ints) -> None:
+    def _add(self, batch: WordBatch, choices: Ints, words: Ints) -> None:
         orths = batch.tokens[ORTH].take(batch.positions.take(words))
         forms, numbers = batch.tokens.texts(orths), batch.numbers.take(words).tolist()
         keys = [self._index.keys[number] for number in numbers]

@@ -13,7 +13,7 @@ from ..compiled.jit import jit
 from ..compiled.key_table import KeyTable
 from ..italian.kinds import SPACE, space_kind, word_kind
 from ..italian.spelling import key_of, spelling_of
-from .tokens import Tokens
+from .columns import TokenColumns
 
 
 class NewForms(NamedTuple):
@@ -27,14 +27,14 @@ class NewForms(NamedTuple):
 _NO_FORMS = NewForms([], [], [])
 
 
-class Batch(NamedTuple):
+class WordBatch(NamedTuple):
     """The tokens of some documents. A word is a token that is not white space.
 
     A passage is a document, or a part of it between blank lines. No window reaches
     outside its passage.
     """
 
-    tokens: Tokens
+    tokens: TokenColumns
     # For each word: its place among the tokens, its number, kind and passage.
     positions: Ints
     numbers: Ints
@@ -60,7 +60,7 @@ class FormIndex:
     def __len__(self) -> int:
         return self._table.count
 
-    def read(self, tokens: Tokens) -> Batch:
+    def read(self, tokens: TokenColumns) -> WordBatch:
         orths = tokens[ORTH]
         numbers, firsts = self._table.number(orths)
         new = self._add(tokens.texts(orths.take(firsts))) if len(firsts) else _NO_FORMS
@@ -68,7 +68,7 @@ class FormIndex:
         count = _find_words(numbers, self._kinds, np.array(tokens.bounds), words)
         if count < len(orths):
             words = words[:, :count]
-        return Batch(tokens, words[0], words[1], words[2], words[3], new)
+        return WordBatch(tokens, words[0], words[1], words[2], words[3], new)
 
     def _add(self, forms: list[str]) -> NewForms:
         spellings = list(map(spelling_of, forms))
@@ -85,9 +85,9 @@ class FormIndex:
         return NewForms(spellings, keys, kinds)
 
 
-def read_batch(docs: Sequence[Doc]) -> Batch:
-    """Read documents with a new index, so that all their forms are in `Batch.new`."""
-    return FormIndex().read(Tokens.of_docs(docs))
+def read_batch(docs: Sequence[Doc]) -> WordBatch:
+    """Read documents with a new index, so that all their forms are in `WordBatch.new`."""
+    return FormIndex().read(TokenColumns.of_docs(docs))
 
 
 @jit

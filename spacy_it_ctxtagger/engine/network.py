@@ -10,11 +10,11 @@ import numpy as np
 
 from ..compiled.arrays import Floats, Ints, appended
 from ..compiled.lanes import LANES
-from .batch import Batch
+from ..models.tagger import TaggerModel
+from .decoder import CandidateSets
 from .fast_pass import LONG_MENU, RUN_LENGTH, Memory, MenuLayout, Weights, fast_pass
-from .scores import Menus
-from .tagger import TaggerModel
-from .word_features import COLUMN_COUNT
+from .features import COLUMN_COUNT
+from .forms import WordBatch
 
 CACHED_FORMS = 1 << 14
 _CACHE_LINE = 64
@@ -88,7 +88,7 @@ def _arrange(model: TaggerModel) -> Weights:
     )
 
 
-def _lay_out(model: TaggerModel, menus: Menus) -> MenuLayout:
+def _lay_out(model: TaggerModel, menus: CandidateSets) -> MenuLayout:
     weights, bias = _params(model, "first_output")
     groups = np.array(list(map(len, menus.columns)), np.int32)
     table = np.zeros((len(groups), 1 + groups.max()), np.int32)
@@ -112,10 +112,10 @@ def _lay_out(model: TaggerModel, menus: Menus) -> MenuLayout:
     )
 
 
-class FastReader:
+class FastDecoder:
     """Holds copies of a model's weights, so it must be dropped when they change."""
 
-    def __init__(self, model: TaggerModel, menus: Menus) -> None:
+    def __init__(self, model: TaggerModel, menus: CandidateSets) -> None:
         encoder = model.get_ref("tok2vec")
         self._feature_rows = encoder.get_ref("embed").attrs["features"]
         self._model, self._menus = model, menus
@@ -136,15 +136,15 @@ class FastReader:
             second_states=_zeros(*states.shape),
         )
 
-    def decide(self, batch: Batch, choices: Ints) -> None:
+    def decide(self, batch: WordBatch, choices: Ints) -> None:
         self._run(batch, choices, _NOTHING)
 
-    def logits(self, batch: Batch, menus: Ints, width: int) -> Floats:
+    def logits(self, batch: WordBatch, menus: Ints, width: int) -> Floats:
         logits = np.full((len(menus), width), -np.inf, np.float32)
         self._run(batch, menus[None].copy(), logits)
         return logits
 
-    def _run(self, batch: Batch, choices: Ints, logits: Floats) -> None:
+    def _run(self, batch: WordBatch, choices: Ints, logits: Floats) -> None:
         if batch.new.keys:
             self._add_forms(batch)
         if len(self._layout.table) < len(self._menus.columns):
@@ -152,7 +152,7 @@ class FastReader:
         layers = self._weights, self._layout, self._memory
         fast_pass(*layers, batch.numbers, batch.passages, choices, logits)
 
-    def _add_forms(self, batch: Batch) -> None:
+    def _add_forms(self, batch: WordBatch) -> None:
         known, memory = self._form_count, self._memory
         features = appended(memory.features, known, self._feature_rows.of_forms(batch.new))
         self._form_count += len(batch.new.keys)

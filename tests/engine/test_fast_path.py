@@ -7,9 +7,9 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from support import PROSE, SMALL_MODEL, annotation, pipeline, python, toy_examples, train
 
-from spacy_it_ctxtagger.models import fast
-from spacy_it_ctxtagger.models.fast import FastReader
-from spacy_it_ctxtagger.pipeline import base, shortlists
+from spacy_it_ctxtagger.engine import network, shortlists
+from spacy_it_ctxtagger.engine.network import FastDecoder
+from spacy_it_ctxtagger.pipeline import base
 from spacy_it_ctxtagger.pretrained import shipped_lexicon
 
 ALL = ["tag", "pos", "morph", "lemma", "sents"]
@@ -29,7 +29,7 @@ def assert_paths_agree(nlp):
     for tagger.fast in (True, False):
         doc = nlp(Doc(nlp.vocab, words=words))
         results.append((annotation(doc), tagger.probabilities(doc)))
-        assert isinstance(tagger._caches.reader, FastReader) == tagger.fast
+        assert isinstance(tagger._caches.reader, FastDecoder) == tagger.fast
     tagger.fast = True
     assert results[0][0] == results[1][0]
     np.testing.assert_allclose(results[0][1], results[1][1], atol=1e-4)
@@ -76,12 +76,12 @@ def test_same_result_whether_caches_are_empty_full_or_evicting(monkeypatch):
         docs = [Doc(nlp.vocab, words=words[i : i + 3000]) for i in range(0, len(words), 3000)]
         return [annotation(doc) for doc in nlp.pipe(docs)]
 
-    monkeypatch.setattr(fast, "CACHED_FORMS", 40_000)
+    monkeypatch.setattr(network, "CACHED_FORMS", 40_000)
     roomy = pipeline(attrs=ALL)
     expected = run(roomy)
     assert run(roomy) == expected
 
-    monkeypatch.setattr(fast, "CACHED_FORMS", 1)
+    monkeypatch.setattr(network, "CACHED_FORMS", 1)
     monkeypatch.setattr(base, "MAX_FORMS", 20_000)
     cramped = pipeline(attrs=ALL)
     assert run(cramped) == expected

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v2
 
-from ..errors import import_extra
-from .batch import Batch
-from .reference import sentence_numbers
+from ...engine.forms import WordBatch
+from ...errors import import_extra
+from .word_ids import sentence_numbers
 
 if TYPE_CHECKING:
     import torch
@@ -88,11 +88,11 @@ def window_lstm(inputs: int, width: int) -> Model[Any, Any]:
     return _wrap(_WindowLSTM(inputs, width))
 
 
-def sentence_rnn(cell: str, inputs: int, width: int) -> Model[tuple[Any, Batch], Any]:
+def sentence_rnn(cell: str, inputs: int, width: int) -> Model[tuple[Any, WordBatch], Any]:
     """Map word vectors to the states of a two-way network, (words, 2 * width)."""
     return _wrap(_SentenceRNN(cell, inputs, width))
 
 
-def encoder_decoder(cell: str, inputs: int, width: int) -> Model[tuple[Any, Batch], Any]:
+def encoder_decoder(cell: str, inputs: int, width: int) -> Model[tuple[Any, WordBatch], Any]:
     """Map word vectors to a decoder's states, (words, width)."""
     return _wrap(_EncoderDecoder(cell, inputs, width))

@@ -12,13 +12,13 @@ from spacy.tokens import Doc
 from ..italian.kinds import allows
 from ..italian.tagset import FUSED_TAGS, SPACE_TAG, upos_of
 from ..italian.words import Word
-from ..models.tokens import WORD_ATTRS, feats_of, read_attrs
+from .columns import WORD_ATTRS, feats_of, read_attrs
 
 # A UPOS and a tag, either of which may be '' if the training data lacks it.
 Label = tuple[str, str]
 
 
-class Scheme:
+class LabelSet:
     """The columns are the labels, then the feature bundles, then two for sentences."""
 
     def __init__(
@@ -45,7 +45,7 @@ class Scheme:
         }
 
     @classmethod
-    def of_corpus(cls, docs: Sequence[Doc]) -> "Scheme":
+    def of_corpus(cls, docs: Sequence[Doc]) -> "LabelSet":
         """Collect the labels and bundles of gold documents."""
         if not docs:
             return cls()

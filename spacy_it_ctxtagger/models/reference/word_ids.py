@@ -8,13 +8,13 @@ import numpy as np
 from spacy.attrs import ORTH, SENT_START
 from thinc.api import Embed, Model
 
-from ..compiled.arrays import Ints
-from .batch import Batch
+from ...compiled.arrays import Ints
+from ...engine.forms import WordBatch
 
 _Forward = tuple[Any, Callable[[Any], Any]]
 
 
-def id_windows(size: int) -> Model[tuple[Ints, Batch], Any]:
+def id_windows(size: int) -> Model[tuple[Ints, WordBatch], Any]:
     """Map word IDs to their windows inside the sentence, (words, 2 * size + 1)."""
     return Model("id_windows", _id_windows, attrs={"size": size})
 
@@ -24,24 +24,24 @@ def flattened_embed(width: int) -> Model[Any, Any]:
     return Model("flatten", _flatten_windows, layers=[Embed(width)])
 
 
-def word_ids(min_count: int) -> Model[Batch, Any]:
+def word_ids(min_count: int) -> Model[WordBatch, Any]:
     """Number the words seen `min_count` times or more from 1. Any other word is 0."""
     attrs = {"min_count": min_count, "ids": {}, "size": 0, "reads_batch": True}
     return Model("word_ids", _look_up_words, init=_count_words, attrs=attrs)
 
 
-def _lower_case_words(batch: Batch) -> list[str]:
+def _lower_case_words(batch: WordBatch) -> list[str]:
     return [form.lower() for form in batch.tokens.texts(batch.tokens[ORTH][batch.positions])]
 
 
-def _count_words(model: Model[Batch, Any], X: Batch, Y: Any = None) -> None:
+def _count_words(model: Model[WordBatch, Any], X: WordBatch, Y: Any = None) -> None:
     counts = Counter(_lower_case_words(X))
     kept = sorted(word for word in counts if counts[word] >= model.attrs["min_count"])
     model.attrs["ids"] = {word: index for index, word in enumerate(kept, 1)}
     model.attrs["size"] = len(kept) + 1
 
 
-def _look_up_words(model: Model[Batch, Any], batch: Batch, is_train: bool) -> _Forward:
+def _look_up_words(model: Model[WordBatch, Any], batch: WordBatch, is_train: bool) -> _Forward:
     ids = model.attrs["ids"]
     return np.array(
         [ids.get(word, 0) for word in _lower_case_words(batch)], np.int32
@@ -52,7 +52,7 @@ def _no_gradient(d_output: Any) -> None:
     return None
 
 
-def sentence_numbers(batch: Batch) -> Ints:
+def sentence_numbers(batch: WordBatch) -> Ints:
     """Number each word's sentence: its passage, cut at any boundaries that are set."""
     starts = np.cumsum(batch.tokens[SENT_START] == 1)[batch.positions]
     return np.asarray(np.unique(starts + batch.passages, return_inverse=True)[1], np.int32)
@@ -66,7 +66,9 @@ def windows_of_ids(ids: Ints, sentences: Ints, size: int) -> Ints:
     return np.asarray(ids[clipped] * inside, np.int32)
 
 
-def _id_windows(model: Model[Any, Any], inputs: tuple[Ints, Batch], is_train: bool) -> _Forward:
+def _id_windows(
+    model: Model[Any, Any], inputs: tuple[Ints, WordBatch], is_train: bool
+) -> _Forward:
     ids, batch = inputs
     return windows_of_ids(ids, sentence_numbers(batch), model.attrs["size"]), _no_gradient
 

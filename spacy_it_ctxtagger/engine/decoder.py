@@ -6,14 +6,14 @@ from typing import Protocol
 import numpy as np
 
 from ..compiled.arrays import Floats, Ints
-from .batch import Batch
-from .tagger import TaggerModel
+from ..models.tagger import TaggerModel
+from .forms import WordBatch
 
 # In place of a menu: the one that follows the column that the last decision picked.
 FOLLOW = -1
 
 
-class Menus:
+class CandidateSets:
     """Numbered sets of columns. Each decision picks one column from one menu."""
 
     def __init__(self, followers: Sequence[Sequence[int]]) -> None:
@@ -30,23 +30,23 @@ class Menus:
         return number
 
 
-class Reader(Protocol):
+class Decoder(Protocol):
     """Runs a model over batches that all come from one `FormIndex`."""
 
-    def decide(self, batch: Batch, choices: Ints) -> None:
+    def decide(self, batch: WordBatch, choices: Ints) -> None:
         """Replace each menu number by its best column. The shape is (decisions, words)."""
 
-    def logits(self, batch: Batch, menus: Ints, width: int) -> Floats:
+    def logits(self, batch: WordBatch, menus: Ints, width: int) -> Floats:
         """Score the first `width` columns for each word; -inf for those off its menu."""
 
 
-class PlainReader:
+class PlainDecoder:
     """Works with any encoder, and is the reference that the fast path must match."""
 
-    def __init__(self, model: TaggerModel, menus: Menus) -> None:
+    def __init__(self, model: TaggerModel, menus: CandidateSets) -> None:
         self._model, self._menus = model, menus
 
-    def decide(self, batch: Batch, choices: Ints) -> None:
+    def decide(self, batch: WordBatch, choices: Ints) -> None:
         if len(batch.positions):
             looks = self._model.predict(list(batch.tokens.docs))
             for decision, menus in enumerate(choices):
@@ -54,7 +54,7 @@ class PlainReader:
                     menus[:] = self._menus.following[choices[decision - 1]]
                 menus[:] = self._logits(looks, menus, looks[0].shape[1]).argmax(axis=1)
 
-    def logits(self, batch: Batch, menus: Ints, width: int) -> Floats:
+    def logits(self, batch: WordBatch, menus: Ints, width: int) -> Floats:
         looks = self._model.predict(list(batch.tokens.docs)) if len(menus) else []
         return self._logits(looks, menus, width)
 

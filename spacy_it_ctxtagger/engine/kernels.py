@@ -1,7 +1,7 @@
 """The compiled layers of the fast path.
 
 Every matrix is a whole number of lanes wide. A dense layer's weights and bias are
-stored in tiles, as `tile` in `fast.py` lays them out.
+stored in tiles, as `tile` in `network.py` lays them out.
 """
 
 import numpy as np

@@ -14,7 +14,7 @@ from ..compiled.jit import jit
 from ..italian.kinds import ONE_CLITIC, TWO_CLITICS
 from ..italian.lexicon import Lexicon
 from ..italian.spelling import shape_of
-from .batch import NewForms
+from .forms import NewForms
 
 # The first columns name the word itself, and are hidden more often in training.
 IDENTITY_COLUMNS = 2

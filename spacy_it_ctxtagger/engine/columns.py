@@ -31,7 +31,7 @@ def read_attrs(docs: Sequence[Doc], attrs: Sequence[int]) -> Hashes:
     return np.concatenate([doc.to_array(attrs) for doc in docs])
 
 
-class Tokens(dict[int, Hashes]):
+class TokenColumns(dict[int, Hashes]):
     """Maps spaCy's attribute IDs to their values, which are strings of `vocab`.
 
     Tokens need not come from `Doc`s, which are slow to make, read and write. Then
@@ -46,7 +46,7 @@ class Tokens(dict[int, Hashes]):
         self.bounds = bounds
 
     @classmethod
-    def of_docs(cls, docs: Sequence[Doc], attrs: Sequence[int] = (ORTH,)) -> "Tokens":
+    def of_docs(cls, docs: Sequence[Doc], attrs: Sequence[int] = (ORTH,)) -> "TokenColumns":
         """Read `attrs` in one pass over the documents, and any other when it is asked for."""
         tokens = cls(docs[0].vocab, [0, *accumulate(map(len, docs))], docs)
         values = read_attrs(docs, attrs)

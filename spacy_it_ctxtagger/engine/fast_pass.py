@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from ..compiled.arrays import Flags, Floats, Ints
 from ..compiled.jit import jit
+from .decoder import FOLLOW
 from .kernels import add_windows, dense, embed, pick, pick_scored, residual_dense
-from .scores import FOLLOW
 
 RUN_LENGTH = 512
 # From this many columns, a dense layer is faster than a dot product for each.
@@ -71,7 +71,7 @@ def fast_pass(
     choices: Ints,
     logits: Floats,
 ) -> None:
-    """Do what `Reader.decide` says, and fill `logits` unless it is empty."""
+    """Do what `Decoder.decide` says, and fill `logits` unless it is empty."""
     reach = weights.window_size + weights.second_window
     size = min(len(numbers), RUN_LENGTH + 2 * reach)
     counting = np.arange(size).astype(np.int32)

@@ -1,4 +1,4 @@
-"""Share batches of units among processes, and take their results back in order."""
+"""Share batches of texts among processes, and take their results back in order."""
 
 import signal
 from collections import deque
@@ -11,21 +11,21 @@ from multiprocessing import RawArray
 from operator import attrgetter
 from typing import Any
 
-from .formats.inputs import Unit
+from ..formats.inputs import InputText
 
-Work = Callable[[list[Unit]], Any]
+Work = Callable[[list[InputText]], Any]
 
 _BATCHES_AHEAD = 3
 # Output is ten times the size of the input, so what fits comes back in shared memory.
 _SLOT_BYTES = 2_000_000
 # Tuples pickle several times faster than objects.
-_as_tuple = attrgetter(*(field.name for field in fields(Unit)))
+_as_tuple = attrgetter(*(field.name for field in fields(InputText)))
 
 _work: Work
 _slots: list[Any]
 
 
-def share(work: Work, batches: Iterable[list[Unit]], processes: int) -> Iterator[Any]:
+def share(work: Work, batches: Iterable[list[InputText]], processes: int) -> Iterator[Any]:
     """Map `work` over batches, reading only a few ahead."""
     slots = [RawArray("B", _SLOT_BYTES) for _ in range(_BATCHES_AHEAD * processes)]
     pending: deque[tuple[Future[Any], int]] = deque()
@@ -61,7 +61,7 @@ def _start(work: Work, slots: list[Any]) -> None:
 
 def _run(rows: list[tuple[Any, ...]], slot: int) -> Any:
     """Give a batch's result, or else its length in `slot`."""
-    result = _work(list(starmap(Unit, rows)))
+    result = _work(list(starmap(InputText, rows)))
     if isinstance(result, bytes) and len(result) <= len(_slots[slot]):
         _view(_slots[slot])[: len(result)] = result
         return len(result)

@@ -13,16 +13,16 @@ from ..errors import WeightsError
 from ..italian.kinds import SYMBOL
 from ..italian.lemmas import Lemmatizer
 from ..italian.tagset import SPACE_TAG
-from ..models.batch import Batch
-from ..models.scores import FOLLOW, Menus
 from ..models.tagger import TaggerModel
-from ..models.tokens import Tokens, feats_of
+from ..pipeline.base import MAX_FORMS, Caches
+from ..pipeline.gold import softmax
+from ..pipeline.sentences import place_starts
 from .analyses import Analyses
 from .annotations import Annotations
-from .base import MAX_FORMS, Caches
-from .gold import softmax
-from .scheme import Scheme, gold_label
-from .sentences import place_starts
+from .columns import TokenColumns, feats_of
+from .decoder import FOLLOW, CandidateSets
+from .forms import WordBatch
+from .labels import LabelSet, gold_label
 
 ATTRS = {"tag": TAG, "pos": POS, "morph": MORPH, "lemma": LEMMA, "sents": SENT_START}
 _NO_FEATURES = np.zeros(1, np.int32)
@@ -32,9 +32,9 @@ class Annotator(Caches):
     """Annotates batches of documents, remembering what it can for the next."""
 
     def __init__(
-        self, model: TaggerModel, fast: bool, scheme: Scheme, lemmatizer: Lemmatizer
+        self, model: TaggerModel, fast: bool, scheme: LabelSet, lemmatizer: Lemmatizer
     ) -> None:
-        menus = Menus(scheme.label_bundles)
+        menus = CandidateSets(scheme.label_bundles)
         self._kind_menus = [menus.number(scheme.candidates(kind)) for kind in range(SYMBOL + 1)]
         self._common_menus = {
             spelling: menus.number(labels)
@@ -52,7 +52,9 @@ class Annotator(Caches):
         is_full = self._vocab is not None and len(self._analyses) > 2 * MAX_FORMS
         return is_full or super().is_stale()
 
-    def annotate(self, tokens: Tokens, attrs: Sequence[str], overwrite: bool) -> Annotations:
+    def annotate(
+        self, tokens: TokenColumns, attrs: Sequence[str], overwrite: bool
+    ) -> Annotations:
         if attrs != self._attrs:
             self._use_attrs(attrs)
         if tokens.vocab is not self._vocab:
@@ -89,13 +91,13 @@ class Annotator(Caches):
             _keep(annotations, tokens)
         return annotations
 
-    def probabilities(self, tokens: Tokens, overwrite: bool) -> tuple[Batch, Floats]:
+    def probabilities(self, tokens: TokenColumns, overwrite: bool) -> tuple[WordBatch, Floats]:
         """Give each word's probability for each label."""
         batch = self._read(tokens)
         menus = self._label_menus(batch, overwrite)
         return batch, softmax(self.reader.logits(batch, menus, len(self._scheme.labels)))
 
-    def _read(self, tokens: Tokens) -> Batch:
+    def _read(self, tokens: TokenColumns) -> WordBatch:
         known, batch = len(self.index), self.index.read(tokens)
         if batch.new.kinds:
             # White space has a negative kind, and its menu is never used.
@@ -130,7 +132,7 @@ class Annotator(Caches):
         self._analyses = Analyses(self._scheme, self._lemmatizer, self.index, vocab)
         self._vocab = vocab
 
-    def _label_menus(self, batch: Batch, overwrite: bool) -> Ints:
+    def _label_menus(self, batch: WordBatch, overwrite: bool) -> Ints:
         menus = self._form_menus.take(batch.numbers)
         if not overwrite:
             pos, tags = (batch.tokens[attr][batch.positions] for attr in (POS, TAG))
@@ -145,7 +147,7 @@ class Annotator(Caches):
             menus[words] = np.array(numbers, np.int32)[inverse.ravel()]
         return menus
 
-    def _use_kept_bundles(self, batch: Batch, bundles: Ints) -> None:
+    def _use_kept_bundles(self, batch: WordBatch, bundles: Ints) -> None:
         """Let kept features steer the lemma."""
         morphs = batch.tokens[MORPH][batch.positions]
         strings = batch.tokens.vocab.strings
@@ -163,7 +165,7 @@ def _spread(table: Any, picks: Ints, positions: Ints, of_spaces: Any, of_tokens:
         of_tokens[positions[word]] = table[picks[word]]
 
 
-def _keep(annotations: Annotations, tokens: Tokens) -> None:
+def _keep(annotations: Annotations, tokens: TokenColumns) -> None:
     """Put back the values that were set before."""
     for attr, new in zip(annotations.attrs, annotations.values, strict=True):
         np.copyto(new, tokens[attr], where=tokens[attr] > 0)

@@ -10,7 +10,7 @@ from spacy.tokens import Doc, MorphAnalysis
 from spacy.vocab import Vocab
 
 from ..compiled.arrays import Hashes, Ints, appended
-from ..models.tokens import Tokens
+from .columns import TokenColumns
 
 
 class Morphs(dict[str, int]):
@@ -51,7 +51,7 @@ class Annotations(NamedTuple):
                 for token, analysis in zip(doc, analyses, strict=False):
                     token.morph = analysis
 
-    def write_tokens(self, tokens: Tokens) -> None:
+    def write_tokens(self, tokens: TokenColumns) -> None:
         tokens.update(zip(self.attrs, self.values, strict=True))
         if self.morphs:
             tokens[MORPH] = self.morphs[0].hashes.take(self.morphs[1])

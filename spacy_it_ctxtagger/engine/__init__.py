@@ -1,0 +1,1 @@
+"""From tokens to tags and entities, with columns in and columns out."""

@@ -1,0 +1,1 @@
+"""Open files to read and to write."""

@@ -1,0 +1,1 @@
+"""Work over many texts, on one core or several."""
