@@ -16,13 +16,13 @@ from ..italian.tagset import SPACE_TAG
 from ..models.tagger import TaggerModel
 from ..pipeline.base import MAX_FORMS, Caches
 from ..pipeline.gold import softmax
-from ..pipeline.sentences import place_starts
 from .analyses import Analyses
 from .annotations import Annotations
 from .columns import TokenColumns, feats_of
 from .decoder import FOLLOW, CandidateSets
 from .forms import WordBatch
 from .labels import LabelSet, gold_label
+from .sentences import place_starts
 
 ATTRS = {"tag": TAG, "pos": POS, "morph": MORPH, "lemma": LEMMA, "sents": SENT_START}
 _NO_FEATURES = np.zeros(1, np.int32)

@@ -7,9 +7,9 @@ from spacy.attrs import SENT_START
 from spacy.language import Language
 
 from ..engine.columns import TokenColumns
+from ..engine.tokenize import Splitter
 from ..formats.inputs import InputText, given_starts
 from ..pipeline.base import WindowPipe
-from ..pipeline.splitter import Splitter
 from ..pipeline.tokenizer import ItalianTokenizer
 
 CHARACTERS_PER_BATCH = 60_000
@@ -20,12 +20,10 @@ class BatchTagger:
 
     def __init__(self, nlp: Language) -> None:
         self.nlp = nlp
-        self._splitters = {
-            False: Splitter(nlp.vocab, is_tokenised=False),
-            True: Splitter(nlp.vocab, is_tokenised=True),
-        }
-        is_ours = type(nlp.tokenizer) is ItalianTokenizer and nlp.tokenizer.is_unchanged
-        self.uses_arrays = is_ours and all(
+        pattern = nlp.tokenizer.pattern if type(nlp.tokenizer) is ItalianTokenizer else None
+        # By whether the text is tokenised already.
+        self._splitters = {False: Splitter(nlp.vocab, pattern), True: Splitter(nlp.vocab, None)}
+        self.uses_arrays = pattern is not None and all(
             isinstance(pipe, WindowPipe) and not pipe.needs_docs for _, pipe in nlp.pipeline
         )
 

@@ -1,4 +1,5 @@
 import pickle
+import re
 import sys
 
 import pytest
@@ -7,11 +8,11 @@ from hypothesis import strategies as st
 from spacy.attrs import IDX, LENGTH, ORTH, SPACY
 from spacy.util import minibatch
 from spacy.vocab import Vocab
-from support import data_file
+from support import FIXTURES, data_file
 
+from spacy_it_ctxtagger.engine import tokenize
 from spacy_it_ctxtagger.engine.columns import TokenColumns
-from spacy_it_ctxtagger.pipeline import splitter
-from spacy_it_ctxtagger.pipeline.splitter import Splitter
+from spacy_it_ctxtagger.engine.tokenize import Splitter
 from spacy_it_ctxtagger.pipeline.tokenizer import blank
 
 TOKENIZER = blank().tokenizer
@@ -72,11 +73,11 @@ _BITS = [
 TEXTS = st.lists(
     st.lists(st.text(max_size=3) | st.sampled_from(_BITS)).map("".join), min_size=1
 )
-SPLITTER = Splitter(Vocab())
+SPLITTER = Splitter(Vocab(), TOKENIZER.pattern)
 
 
-def assert_same_tokens(splitter, texts):
-    arrays, docs = splitter(texts), TokenColumns.of_docs(list(TOKENIZER.pipe(texts)))
+def assert_same_tokens(splitter, texts, tokenizer=TOKENIZER):
+    arrays, docs = splitter(texts), TokenColumns.of_docs(list(tokenizer.pipe(texts)))
     assert arrays.bounds == docs.bounds
     assert arrays.texts(arrays[ORTH]) == docs.texts(docs[ORTH])
     for attr in (SPACY, IDX, LENGTH):
@@ -90,9 +91,9 @@ def test_the_splitter_gives_the_same_tokens(texts):
 
 
 def test_the_splitter_gives_the_same_tokens_on_a_novel_while_it_forgets(monkeypatch):
-    monkeypatch.setattr(splitter, "CACHED_TOKENS", 500)
+    monkeypatch.setattr(tokenize, "CACHED_TOKENS", 500)
     paragraphs = data_file("text/pinocchio.txt").read_text(encoding="utf-8").split("\n\n")
-    forgetful = Splitter(Vocab())
+    forgetful = Splitter(Vocab(), TOKENIZER.pattern)
     for batch in minibatch(paragraphs, 100):
         assert_same_tokens(forgetful, batch)
         assert forgetful._chunks.count < 3000
@@ -101,3 +102,16 @@ def test_the_splitter_gives_the_same_tokens_on_a_novel_while_it_forgets(monkeypa
 def test_the_splitter_knows_all_white_space():
     spaces = "".join(filter(str.isspace, map(chr, range(sys.maxunicode + 1))))
     assert_same_tokens(SPLITTER, ["a".join(spaces) + "\u3001\U0010ffff"])
+
+
+def test_a_saved_tokenizer_keeps_its_pattern_and_the_array_path():
+    saved = blank().tokenizer.from_disk(FIXTURES / "saved_v1/pipeline/tokenizer")
+    text = "Il Covid-19 e/o 10 gg."
+    assert [token.text for token in saved(text)] == "Il Covid - 19 e / o 10 gg .".split()
+    assert_same_tokens(Splitter(Vocab(), saved.pattern), [text], saved)
+
+
+def test_ordinary_infixes_are_no_token_pattern():
+    tokenizer = blank().tokenizer
+    tokenizer.infix_finditer = re.compile("-").finditer
+    assert tokenizer.pattern is None

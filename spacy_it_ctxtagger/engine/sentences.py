@@ -9,9 +9,9 @@ from spacy.strings import hash_string
 
 from ..compiled.arrays import Flags, Hashes, Ints
 from ..compiled.jit import jit
-from ..engine.columns import CONTINUES
-from ..engine.forms import FormIndex, WordBatch
 from ..italian.kinds import MARK
+from .columns import CONTINUES
+from .forms import FormIndex, WordBatch
 
 _STOPS = np.array(list(map(hash_string, ".!?")), np.uint64)
 _CLOSERS = np.array(list(map(hash_string, '»”")')), np.uint64)

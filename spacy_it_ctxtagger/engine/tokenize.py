@@ -1,21 +1,24 @@
 """Tokenise many texts at once into arrays, with no `Doc`s and no lexemes."""
 
+import re
 from collections.abc import Sequence
 from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from spacy.attrs import IDX, LENGTH, ORTH, SPACY
 from spacy.vocab import Vocab
 
 from ..compiled.arrays import Hashes, Ints, appended, code_points
 from ..compiled.hashing import hash_codes
 from ..compiled.jit import jit
 from ..compiled.key_table import KeyTable
-from ..engine.columns import TokenColumns
 from ..italian.apostrophes import closing_quotes
-from .tokenizer import TOKEN, TOKEN_ATTRS, split_off
+from .columns import TokenColumns
 
+# What tokenising decides.
+TOKEN_ATTRS = (ORTH, SPACY, IDX, LENGTH)
 # The cache starts afresh when its chunks have this many tokens.
 CACHED_TOKENS = 1_000_000
 # By code point. The last white space is U+3000, so the last item stands for all the rest.
@@ -29,9 +32,9 @@ class Splitter:
     A chunk is a run of white space or of other characters. Each distinct one is split once.
     """
 
-    def __init__(self, vocab: Vocab, *, is_tokenised: bool = False) -> None:
-        """With `is_tokenised`, each chunk is one token."""
-        self._vocab, self._is_tokenised = vocab, is_tokenised
+    def __init__(self, vocab: Vocab, pattern: re.Pattern[str] | None) -> None:
+        """Take the tokenizer's pattern. Without one, each chunk is one token."""
+        self._vocab, self._pattern = vocab, pattern
         self._forget()
 
     def __call__(self, texts: Sequence[str]) -> TokenColumns:
@@ -48,7 +51,7 @@ class Splitter:
         columns, bounds = _expand(numbers, spans, text_ends, self._ends, self._tokens)
         tokens = TokenColumns(self._vocab, bounds.tolist())
         tokens.update(zip(TOKEN_ATTRS, columns, strict=True))
-        if self._is_tokenised:
+        if self._pattern is None:
             return tokens
         quotes = {doc: found for doc, found in enumerate(map(closing_quotes, texts)) if found}
         return split_off(tokens, quotes) if quotes else tokens
@@ -61,7 +64,7 @@ class Splitter:
 
     def _add(self, chunks: list[str]) -> None:
         split: list[Any] = list(
-            zip(chunks) if self._is_tokenised else map(TOKEN.findall, chunks)
+            map(self._pattern.findall, chunks) if self._pattern else zip(chunks)
         )
         forms = list(chain.from_iterable(split))
         known = self._chunks.count - len(chunks)
@@ -69,6 +72,30 @@ class Splitter:
         rows = [list(map(self._vocab.strings.add, forms)), list(map(len, forms))]
         self._tokens = appended(self._tokens, used, np.array(rows, np.uint64).T)
         self._ends = appended(self._ends, known + 1, used + np.cumsum(list(map(len, split))))
+
+
+def split_off(tokens: TokenColumns, quotes: dict[int, list[int]]) -> TokenColumns:
+    """Make tokens of the quotes that end words. `quotes` has their offsets, by document."""
+    strings, orths, offsets = tokens.vocab.strings, tokens[ORTH], tokens[IDX]
+    places, words = [], []
+    for doc, found in quotes.items():
+        start, end = tokens.bounds[doc : doc + 2]
+        holders = (
+            start - 1 + offsets[start:end].searchsorted(np.array(found, np.uint64), "right")
+        )
+        for place, quote in zip(holders.tolist(), found, strict=True):
+            form, offset = strings[int(orths[place])], int(offsets[place])
+            if len(form) > 1 and offset + len(form) - 1 == quote:
+                places.append(place)
+                words.append((strings.add(form[:-1]), 0, offset, len(form) - 1))
+                orths[place], offsets[place] = strings.add(form[-1]), quote
+                tokens[LENGTH][place] = 1
+    bounds = tokens.bounds + np.searchsorted(places, tokens.bounds)
+    split = TokenColumns(tokens.vocab, bounds.tolist())
+    columns = np.array(words, np.uint64).reshape(-1, len(TOKEN_ATTRS)).T
+    for attr, column in zip(TOKEN_ATTRS, columns, strict=True):
+        split[attr] = np.insert(tokens[attr], places, column)
+    return split
 
 
 @jit
