@@ -13,6 +13,7 @@ from support import FIXTURES, data_file
 from spacy_it_ctxtagger.engine import tokenize
 from spacy_it_ctxtagger.engine.columns import TokenColumns
 from spacy_it_ctxtagger.engine.tokenize import Splitter
+from spacy_it_ctxtagger.italian.abbreviations import ABBREVIATIONS, LEADING
 from spacy_it_ctxtagger.pipeline.tokenizer import blank
 
 TOKENIZER = blank().tokenizer
@@ -40,6 +41,39 @@ def test_tokens(text, tokens):
     doc = TOKENIZER(text)
     assert [token.text for token in doc] == tokens.split()
     assert doc.text == text
+
+
+@pytest.mark.parametrize(
+    "token",
+    """
+    Covid-19 covid-19 SARS-CoV-2 anti-Covid-19 AB-1234 ISO-8859-1 SM-G991B 5-HT3 omega-3 41-bis
+    USB-C T-shirt e-commerce wi-fi Wi-Fi CD-ROM check-in Part-Time self-service pace-maker
+    all-in-one post-operatorio anti-eta' ACE-inibitore nord-est USB3.0 PM2.5 PM2,5 v1.2.3
+    e/o c/o Spett.le SPETT.LE Gent.mi Stim.ma Egr.i amm.ne prov.le P.IVA D.Lgs. D.Lgs.vo SS.UU.
+    ss.mm.ii. Cass. ART. nessun' pover' a' de' 'l
+    """.split(),
+)
+def test_one_token(token):
+    tokens = TOKENIZER(f"{token} ({token}), {token}")
+    assert [t.text for t in tokens] == [token, "(", token, ")", ",", token]
+
+
+@pytest.mark.parametrize(
+    "tokens",
+    [
+        *["Roma - Milano", "Inter - Milan", "MI - TO", "Roma - L' Aquila", "qualità - prezzo"],
+        *["1990 - 1995", "3 - 0", "10 - 20mg", "II - IV", "A - Z", "lun - ven", "marzo - 30"],
+        *["app .", "ago .", "set .", "Max .", "DOC .", "Covid-19 .", "USB-C .", "USB3.0 ."],
+        *["casa . ma", "film . ma", "dott. Re", "dell' art. 5", "ecc ...", "lui / lei"],
+    ],
+)
+def test_several_tokens(tokens):
+    assert [token.text for token in TOKENIZER(tokens.replace(" ", ""))] == tokens.split()
+
+
+def test_each_listed_abbreviation_is_a_token():
+    forms = [*ABBREVIATIONS, *map(str.capitalize, LEADING)]
+    assert [token.text for token in TOKENIZER(" ".join(forms))] == forms
 
 
 def test_special_cases_survive_pickling():
