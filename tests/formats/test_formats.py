@@ -209,15 +209,15 @@ def test_arrays_give_the_output_of_docs(input_format, output_format, monkeypatch
 @pytest.mark.parametrize(
     ("change", "line"),
     [
-        (lambda nlp: None, "zig\t"),
+        (lambda nlp: None, "zia\t"),
         (
-            lambda nlp: nlp.tokenizer.add_special_case("zig-zag", [{"ORTH": "zig-zag"}]),
-            "zig-zag\t",
+            lambda nlp: nlp.tokenizer.add_special_case("zia-zio", [{"ORTH": "zia-zio"}]),
+            "zia-zio\t",
         ),
-        (lambda nlp: setattr(nlp.tokenizer, "token_match", re.compile("z").match), "zig-zag\t"),
+        (lambda nlp: setattr(nlp.tokenizer, "token_match", re.compile("z").match), "zia-zio\t"),
         (
-            lambda nlp: nlp.add_pipe("attribute_ruler").add([[{"ORTH": "zag"}]], {"TAG": "Z"}),
-            "zag\tZ",
+            lambda nlp: nlp.add_pipe("attribute_ruler").add([[{"ORTH": "zio"}]], {"TAG": "Z"}),
+            "zio\tZ",
         ),
     ],
 )
@@ -226,8 +226,8 @@ def test_a_users_changes_to_a_pipeline_take_effect(change, line, tmp_path):
     change(nlp)
     nlp.to_disk(tmp_path)
     options = {"model": str(tmp_path)}
-    assert f"\n{line}" in tagged("Va a zig-zag", "text", "vertical", **options)
-    assert job("vertical", **options)._tagger.uses_arrays == (line == "zig\t")
+    assert f"\n{line}" in tagged("Va a zia-zio", "text", "vertical", **options)
+    assert job("vertical", **options)._tagger.uses_arrays == (line == "zia\t")
     job.cache_clear()
 
 

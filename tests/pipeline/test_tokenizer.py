@@ -78,9 +78,9 @@ def test_each_listed_abbreviation_is_a_token():
 
 def test_special_cases_survive_pickling():
     tokenizer = blank().tokenizer
-    tokenizer.add_special_case("zig-zag", [{"ORTH": "zig-zag"}])
+    tokenizer.add_special_case("zia-zio", [{"ORTH": "zia-zio"}])
     copy = pickle.loads(pickle.dumps(tokenizer))
-    assert [token.text for token in copy("a zig-zag, 'ora'")] == "a zig-zag , ' ora '".split()
+    assert [token.text for token in copy("a zia-zio, 'ora'")] == "a zia-zio , ' ora '".split()
 
 
 def test_too_long_a_text_is_refused():
