@@ -1,90 +1,121 @@
-"""A cache of the lemma and features of each form under each label and bundle."""
+"""The tag, POS, features and lemma of a form under a label and a bundle, worked out once."""
+
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from spacy.attrs import ORTH
+from spacy.attrs import LEMMA, MORPH, ORTH, POS, TAG
 from spacy.vocab import Vocab
 
-from ..compiled.arrays import Flags, Hashes, Ints, appended
+from ..compiled.arrays import Flags, Hashes, Ints
 from ..compiled.jit import jit
-from ..compiled.key_table import KeyTable
+from ..compiled.memo import Memo
 from ..italian.lemmas import Lemmatizer
-from ..italian.tagset import FUSED_TAGS
-from .annotations import Morphs
-from .forms import FormIndex, WordBatch
+from ..italian.tagset import FUSED_TAGS, SPACE_TAG
+from .forms import MAX_FORMS, WordBatch
 from .labels import LabelSet
+from .strings import Strings
+
+_ATTRS = (TAG, POS, MORPH, LEMMA)
 
 
 class Analyses:
-    """Belongs with one `FormIndex` and one vocabulary."""
+    """Takes batches that all come from one `TaggerForms`, and gives `attrs` for them."""
 
-    def __init__(
-        self, scheme: LabelSet, lemmatizer: Lemmatizer, index: FormIndex, vocab: Vocab
-    ) -> None:
-        self._labels, self._lemmatizer = scheme.labels, lemmatizer
-        self._index, self._vocab = index, vocab
-        self._bundles = [""] * scheme.first_bundle + scheme.bundles
-        self._is_fused = np.array([tag in FUSED_TAGS for _, tag in scheme.labels])
-        self._table = KeyTable()
-        self.morph_table = Morphs(vocab)
-        self.morphs = np.zeros(0, np.int32)
-        self.lemmas = np.zeros(0, np.uint64)
-        # Lemmas that differ from their form and were first added in a memory zone,
-        # which takes its strings with it when it ends.
-        self._transient: dict[int, str] = {}
+    def __init__(self, labels: LabelSet, lemmatizer: Lemmatizer, attrs: Sequence[int]) -> None:
+        self._labels, self._lemmatizer = labels.labels, lemmatizer
+        self._bundles = [""] * labels.first_bundle + labels.bundles
+        self._rows = {attr: _ATTRS.index(attr) for attr in attrs}
+        # Lemmas depend on the form, and so do a fused token's features.
+        self._needs_form = np.array(
+            [
+                LEMMA in attrs or (MORPH in attrs and tag in FUSED_TAGS)
+                for _, tag in self._labels
+            ]
+        )
+        self._vocab: Vocab | None = None
 
-    def __len__(self) -> int:
-        return self._table.count
+    def is_full(self) -> bool:
+        return self._vocab is not None and self._memo.count > 2 * MAX_FORMS
 
-    def look_up(self, batch: WordBatch, choices: Ints, *, with_lemmas: bool) -> Ints:
-        """Give each word's place in `morphs` and, if they are wanted, in `lemmas`.
+    def columns(self, words: WordBatch, labels: Ints, bundles: Ints) -> dict[int, Hashes]:
+        """Give the values of all tokens, from each word's output columns.
 
-        The first rows of `choices` hold each word's label and bundle.
+        A label's column in the place of a bundle's stands for no features.
         """
-        keys = np.empty(len(batch.numbers), np.uint64)
-        _make_keys(batch.numbers, choices, self._is_fused, with_lemmas, keys)
-        numbers, firsts = self._table.number(keys)
-        if len(firsts):
-            self._add(batch, choices, firsts)
-        if self._transient and with_lemmas:
-            self._restore_strings(numbers)
-        return numbers
+        if words.tokens.vocab is not self._vocab:
+            self._start(words.tokens.vocab)
+        keys = _make_keys(words.numbers, labels, bundles, self._needs_form)
+        numbers = self._memo.number(
+            keys, lambda new: self._analyse(words, labels, bundles, new)
+        )
+        orths = words.tokens[ORTH]
+        values = _spread(self._memo["values"], numbers, words.positions, self._of_space, orths)
+        self._strings.restore(values.ravel())
+        return {attr: values[row] for attr, row in self._rows.items()}
 
-    def _add(self, batch: WordBatch, choices: Ints, words: Ints) -> None:
-        orths = batch.tokens[ORTH].take(batch.positions.take(words))
-        forms, numbers = batch.tokens.texts(orths), batch.numbers.take(words).tolist()
-        keys = [self._index.keys[number] for number in numbers]
+    def _start(self, vocab: Vocab) -> None:
+        self._vocab, self._strings = vocab, Strings(vocab)
+        self._memo = Memo(values=(np.uint64, len(_ATTRS)))
+        add = self._strings.add
+        self._of_label = np.array(
+            [(add(tag), add(upos)) for upos, tag in self._labels], np.uint64
+        )
+        self._of_space = np.array(
+            [add(SPACE_TAG), add("SPACE"), self._strings.morph("")], np.uint64
+        )
+
+    def _analyse(self, words: WordBatch, labels: Ints, bundles: Ints, new: Ints) -> Any:
+        orths = words.tokens[ORTH].take(words.positions.take(new))
+        texts, numbers, labels = (
+            words.tokens.texts(orths),
+            words.numbers.take(new),
+            labels.take(new),
+        )
         completed = map(
             self._lemmatizer.complete,
-            forms,
-            map(self._index.spellings.__getitem__, numbers),
-            keys,
-            self._lemmatizer.lexicon.entry_numbers.get_all(keys).tolist(),
-            map(self._labels.__getitem__, choices[0].take(words).tolist()),
-            map(self._bundles.__getitem__, choices[1].take(words).tolist()),
+            texts,
+            words.forms["spellings"].take(numbers).tolist(),
+            words.forms["keys"].take(numbers).tolist(),
+            words.forms["entries"].take(numbers).tolist(),
+            map(self._labels.__getitem__, labels.tolist()),
+            map(self._bundles.__getitem__, bundles.take(new).tolist()),
         )
-        add, in_zone = self._vocab.strings.add, self._vocab.in_memory_zone
-        known, lemmas, morphs = self._table.count - len(words), orths.tolist(), []
+        add, morph = self._strings.add, self._strings.morph
+        morphs, lemmas = [], orths.tolist()
         for place, (lemma, feats) in enumerate(completed):
-            morphs.append(self.morph_table[feats])
-            if lemma != forms[place]:
+            morphs.append(morph(feats))
+            if lemma != texts[place]:
                 lemmas[place] = add(lemma)
-                if in_zone:
-                    self._transient[known + place] = lemma
-        self.morphs = appended(self.morphs, known, morphs)
-        self.lemmas = appended(self.lemmas, known, lemmas)
-
-    def _restore_strings(self, numbers: Ints) -> None:
-        in_zone, add = self._vocab.in_memory_zone, self._vocab.strings.add
-        for number in self._transient.keys() & numbers.tolist():
-            add(self._transient[number] if in_zone else self._transient.pop(number))
+        values = np.empty((len(new), len(_ATTRS)), np.uint64)
+        values[:, :2], values[:, 2], values[:, 3] = (
+            self._of_label.take(labels, 0),
+            morphs,
+            lemmas,
+        )
+        return {"values": values}
 
 
 @jit
-def _make_keys(
-    numbers: Ints, choices: Ints, is_fused: Flags, with_lemmas: bool, keys: Hashes
-) -> None:
+def _make_keys(numbers: Ints, labels: Ints, bundles: Ints, needs_form: Flags) -> Hashes:
+    keys = np.empty(len(numbers), np.uint64)
     for word in range(len(keys)):
-        label, bundle = np.int64(choices[0, word]), np.int64(choices[1, word])
-        # Only a fused token's features depend on its form.
-        form = np.int64(numbers[word]) + 1 if with_lemmas or is_fused[label] else 0
+        label, bundle = np.int64(labels[word]), np.int64(bundles[word])
+        form = np.int64(numbers[word]) + 1 if needs_form[label] else 0
         keys[word] = form << 32 | label << 16 | bundle
+    return keys
+
+
+@jit
+def _spread(
+    table: Hashes, numbers: Ints, positions: Ints, of_space: Hashes, orths: Hashes
+) -> Hashes:
+    """Give each word its row of `table`. White space is its own lemma."""
+    values = np.empty((len(_ATTRS), len(orths)), np.uint64)
+    for row in range(len(_ATTRS)):
+        for position in range(len(orths)):
+            values[row, position] = of_space[row] if row < len(of_space) else orths[position]
+    for word in range(len(positions)):
+        for row in range(len(_ATTRS)):
+            values[row, positions[word]] = table[numbers[word], row]
+    return values

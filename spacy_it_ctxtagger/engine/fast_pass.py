@@ -1,7 +1,6 @@
 """The compiled pass over a batch: fill the cache, add windows, decide, look again.
 
 Words go through in runs that fit the processor's cache, in buffers of a fixed size.
-Numba's cache sees changes to this file only: touch it after editing what it calls.
 """
 
 from typing import NamedTuple
@@ -11,12 +10,11 @@ from numpy.typing import NDArray
 
 from ..compiled.arrays import Flags, Floats, Ints
 from ..compiled.jit import jit
-from .decoder import FOLLOW
 from .kernels import add_windows, dense, embed, pick, pick_scored, residual_dense
 
 RUN_LENGTH = 512
 # From this many columns, a dense layer is faster than a dot product for each.
-LONG_MENU = 12
+LONG_SET = 12
 # Each use lets a form keep its slot for one more turn of the clock, up to this many.
 _MOST_CREDIT = 7
 
@@ -33,11 +31,11 @@ class Weights(NamedTuple):
     second_window: int
 
 
-class MenuLayout(NamedTuple):
-    # A row holds a menu's size, then its columns.
+class SetLayout(NamedTuple):
+    # A row holds a set's size, then its columns.
     table: Ints
     following: Ints
-    # Short menus are grouped by size, which makes their loops predictable. A long one is a
+    # Short sets are grouped by size, which makes their loops predictable. A long one is a
     # group of its own, with a dense layer in the rows of `tiles` between the group's bounds.
     groups: Ints
     tiles: Floats
@@ -64,7 +62,7 @@ class Memory(NamedTuple):
 @jit
 def fast_pass(
     weights: Weights,
-    layout: MenuLayout,
+    layout: SetLayout,
     memory: Memory,
     numbers: Ints,
     passages: Ints,
@@ -78,7 +76,7 @@ def fast_pass(
     alone = counting.reshape(size, 1)
     work = np.empty((6, size), np.int32)
     slots, missing, targets = work[0], work[1], work[2]
-    menus, grouped, unsure = work[3], work[4], work[5]
+    sets, grouped, unsure = work[3], work[4], work[5]
     group_ends = np.empty(len(layout.tile_bounds) - 1, np.int32)
     sources = np.empty((size, 2 * weights.second_window + 1), np.int32)
     looked_twice = np.empty(size, np.bool_)
@@ -99,12 +97,13 @@ def fast_pass(
         for decision in range(len(choices)):
             best = choices[decision, start : start + length]
             for word in range(length):
-                menus[word] = best[word]
-                if best[word] == FOLLOW:
-                    menus[word] = layout.following[choices[decision - 1, start + word]]
-            _group(menus[:length], layout.groups, grouped, group_ends)
+                sets[word] = best[word]
+                if best[word] < 0:
+                    label = choices[decision - 1, start + word]
+                    sets[word] = layout.following[~best[word], label]
+            _group(sets[:length], layout.groups, grouped, group_ends)
             count = _first_look(
-                states, weights, layout, menus, grouped, group_ends, counting,
+                states, weights, layout, sets, grouped, group_ends, counting,
                 best, run_logits, unsure,
             )  # fmt: skip
             listed = _list_windows(
@@ -116,31 +115,31 @@ def fast_pass(
                 memory.states, sources, weights.second_tiles, second_states, targets, listed
             )
             pick(
-                second_states[offset:], unsure[:count], menus, layout.table, weights.margin,
+                second_states[offset:], unsure[:count], sets, layout.table, weights.margin,
                 weights.second_output, best, run_logits, missing,
             )  # fmt: skip
 
 
 @jit
-def _group(menus: Ints, groups: Ints, words: Ints, ends: Ints) -> None:
-    """Sort the words by their menu's group, and note where each group ends."""
+def _group(sets: Ints, groups: Ints, words: Ints, ends: Ints) -> None:
+    """Sort the words by their set's group, and note where each group ends."""
     ends[:] = 0
-    for menu in menus:
-        ends[groups[menu]] += 1
+    for number in sets:
+        ends[groups[number]] += 1
     total = 0
     for group in range(len(ends)):
         ends[group], total = total, total + ends[group]
-    for word, menu in enumerate(menus):
-        words[ends[groups[menu]]] = word
-        ends[groups[menu]] += 1
+    for word, number in enumerate(sets):
+        words[ends[groups[number]]] = word
+        ends[groups[number]] += 1
 
 
 @jit
 def _first_look(
     states: Floats,
     weights: Weights,
-    layout: MenuLayout,
-    menus: Ints,
+    layout: SetLayout,
+    sets: Ints,
     grouped: Ints,
     ends: Ints,
     counting: Ints,
@@ -151,15 +150,15 @@ def _first_look(
     """Decide for all words, a group at a time. List and count the unsure ones."""
     table, _, _, tiles, bounds, scores = layout
     output, margin = weights.first_output, weights.margin
-    short = grouped[: ends[LONG_MENU - 1]]
-    count = pick(states, short, menus, table, margin, output, best, logits, unsure)
-    for group in range(LONG_MENU, len(ends)):
+    short = grouped[: ends[LONG_SET - 1]]
+    count = pick(states, short, sets, table, margin, output, best, logits, unsure)
+    for group in range(LONG_SET, len(ends)):
         words = grouped[ends[group - 1] : ends[group]]
         if len(words):
-            layer, menu = tiles[bounds[group] : bounds[group + 1]], menus[words[0]]
+            layer, number = tiles[bounds[group] : bounds[group + 1]], sets[words[0]]
             dense(states, words.reshape(len(words), 1), layer, scores, counting, len(words))
             count += pick_scored(
-                scores, words, table[menu], margin, best, logits, unsure[count:]
+                scores, words, table[number], margin, best, logits, unsure[count:]
             )
     return count
 

@@ -1,20 +1,21 @@
-"""The features of a word, as 64-bit hashes. A hash of 0 means "does not apply".
+"""The features of a form, as 64-bit hashes, and their rows in an embedding table.
 
-Saved weights depend on these hashes: a change needs a new version of the
-`WindowEncoder` architecture.
+A hash of 0 means "does not apply". Saved weights depend on the hashes: a change needs a new
+version of the `WindowEncoder` architecture.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from thinc.api import deserialize_attr, serialize_attr
 
 from ..compiled.arrays import Hashes, Ints, code_points
 from ..compiled.hashing import end_of, hash_codes, mix
 from ..compiled.jit import jit
+from ..compiled.key_table import KeyTable
 from ..italian.kinds import ONE_CLITIC, TWO_CLITICS
-from ..italian.lexicon import Lexicon
+from ..italian.lexicon import Lexicon, open_lexicon
 from ..italian.spelling import shape_of
-from .forms import NewForms
 
 # The first columns name the word itself, and are hidden more often in training.
 IDENTITY_COLUMNS = 2
@@ -23,9 +24,56 @@ LEXICON_COLUMNS = slice(12, None)
 COLUMN_COUNT = 18
 
 _ZERO, _NINE, _LOWER_CASE = ord("0"), ord("9"), ord("x")
+_NO_FEATURES = np.zeros(1, np.uint64)
 
 
-def feature_hashes(forms: NewForms, lexicon: Lexicon) -> Hashes:
+class Spelled(NamedTuple):
+    """What some forms' letters alone say of them."""
+
+    spellings: list[str]
+    keys: list[str]
+    kinds: list[int]
+
+
+class FeatureRows:
+    """Maps forms to rows of an embedding table. Row 0 is any feature that has none."""
+
+    def __init__(self, lexicon: Lexicon | None = None, hashes: Hashes = _NO_FEATURES) -> None:
+        self.lexicon, self.hashes = lexicon, hashes
+        self._table: KeyTable | None = None
+
+    @classmethod
+    def choose(
+        cls, lexicon: Lexicon, forms: Spelled, uses: Any, max_rows: int
+    ) -> tuple["FeatureRows", Any]:
+        """Give rows to the commonest features, from each form's `uses`, and count theirs."""
+        hashes, inverse = np.unique(feature_hashes(forms, lexicon), return_inverse=True)
+        counts = np.bincount(inverse.ravel(), np.repeat(uses, COLUMN_COUNT)) * (hashes > 0)
+        order = np.argsort(-counts, kind="stable")[: min(max_rows - 1, (counts > 0).sum())]
+        return cls(lexicon, np.append(_NO_FEATURES, hashes[order])), np.append(0, counts[order])
+
+    def of_forms(self, forms: Spelled) -> Ints:
+        """Give the rows of each form's features."""
+        assert self.lexicon is not None
+        if self._table is None:
+            table = KeyTable(len(self.hashes))
+            table.number(self.hashes.copy())
+            self._table = table
+        hashes = feature_hashes(forms, self.lexicon)
+        return self._table.find(hashes.ravel()).reshape(hashes.shape)
+
+
+@serialize_attr.register(FeatureRows)
+def _save_rows(_: FeatureRows, rows: FeatureRows, name: str, model: Any) -> Any:
+    return {"lexicon": rows.lexicon and rows.lexicon.data, "hashes": rows.hashes}
+
+
+@deserialize_attr.register(FeatureRows)
+def _load_rows(_: FeatureRows, saved: Any, name: str, model: Any) -> FeatureRows:
+    return FeatureRows(saved["lexicon"] and open_lexicon(saved["lexicon"]), saved["hashes"])
+
+
+def feature_hashes(forms: Spelled, lexicon: Lexicon) -> Hashes:
     """Give a row of `COLUMN_COUNT` hashes for each form."""
     entries = lexicon.entry_numbers.get_all(forms.keys)
     texts = [

@@ -1,30 +1,25 @@
-"""A batch of documents as flat arrays of words, with white space set aside."""
+"""All that is known about a form, worked out once, and the words of a batch as forms."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from spacy.attrs import ORTH
 from spacy.tokens import Doc
 
-from ..compiled.arrays import Ints, appended
+from ..compiled.arrays import Ints
 from ..compiled.jit import jit
-from ..compiled.key_table import KeyTable
-from ..italian.kinds import SPACE, space_kind, word_kind
+from ..compiled.memo import Memo
+from ..italian.kinds import SPACE, SYMBOL, space_kind, word_kind
+from ..italian.lexicon import Lexicon
 from ..italian.spelling import key_of, spelling_of
 from .columns import TokenColumns
+from .features import COLUMN_COUNT, FeatureRows, Spelled
+from .labels import CandidateSets, LabelSet
 
-
-class NewForms(NamedTuple):
-    """The forms that an index met for the first time, in the order of their numbers."""
-
-    spellings: list[str]
-    keys: list[str]
-    kinds: list[int]
-
-
-_NO_FORMS = NewForms([], [], [])
+# An engine starts afresh after this many distinct forms.
+MAX_FORMS = 200_000
 
 
 class WordBatch(NamedTuple):
@@ -35,59 +30,91 @@ class WordBatch(NamedTuple):
     """
 
     tokens: TokenColumns
-    # For each word: its place among the tokens, its number, kind and passage.
+    # For each word: its place among the tokens, its row in `forms`, its kind and passage.
     positions: Ints
     numbers: Ints
     kinds: Ints
     passages: Ints
-    new: NewForms
-
-    def passage_lengths(self) -> Ints:
-        return np.bincount(self.passages).astype(np.int32)
+    forms: "Forms"
 
 
-class FormIndex:
-    """Numbers the distinct forms that it reads, and analyses each of them once."""
+class Forms(Memo):
+    """Has a row for each distinct form that it has read."""
 
-    def __init__(self) -> None:
-        self._table = KeyTable()
-        # These are all indexed by a form's number.
-        self.spellings: list[str] = []
-        self.keys: list[str] = []
-        self.is_title = np.zeros(0, np.bool_)
-        self._kinds = np.zeros(0, np.int32)
-
-    def __len__(self) -> int:
-        return self._table.count
+    def __init__(self, features: FeatureRows | None = None, **dtypes: Any) -> None:
+        """Only the fast path keeps the rows of its `features` here."""
+        super().__init__(
+            spellings=object,
+            keys=object,
+            kinds=np.int32,
+            is_title=np.bool_,
+            feature_rows=(np.int32, COLUMN_COUNT),
+            **dtypes,
+        )
+        self._features = features
 
     def read(self, tokens: TokenColumns) -> WordBatch:
         orths = tokens[ORTH]
-        numbers, firsts = self._table.number(orths)
-        new = self._add(tokens.texts(orths.take(firsts))) if len(firsts) else _NO_FORMS
+        numbers = self.number(orths, lambda new: self._describe(tokens.texts(orths.take(new))))
         words = np.empty((4, len(orths)), np.int32)
-        count = _find_words(numbers, self._kinds, np.array(tokens.bounds), words)
+        count = _find_words(numbers, self["kinds"], np.array(tokens.bounds), words)
         if count < len(orths):
             words = words[:, :count]
-        return WordBatch(tokens, words[0], words[1], words[2], words[3], new)
+        return WordBatch(tokens, words[0], words[1], words[2], words[3], self)
 
-    def _add(self, forms: list[str]) -> NewForms:
-        spellings = list(map(spelling_of, forms))
+    def spelled(self) -> Spelled:
+        """List all the forms, in the order of their rows."""
+        return Spelled(*(self[name][: self.count].tolist() for name in Spelled._fields))
+
+    def is_full(self) -> bool:
+        return self.count > MAX_FORMS
+
+    def _describe(self, texts: list[str]) -> dict[str, Any]:
+        spellings = list(map(spelling_of, texts))
         keys = list(map(key_of, spellings))
         kinds = [
-            space_kind(form) if form.isspace() else word_kind(key)
-            for form, key in zip(forms, keys, strict=True)
+            space_kind(text) if text.isspace() else word_kind(key)
+            for text, key in zip(texts, keys, strict=True)
         ]
-        known = len(self.keys)
-        self.spellings += spellings
-        self.keys += keys
-        self.is_title = appended(self.is_title, known, list(map(str.istitle, spellings)))
-        self._kinds = appended(self._kinds, known, kinds)
-        return NewForms(spellings, keys, kinds)
+        spelled = Spelled(spellings, keys, kinds)
+        facts = spelled._asdict()
+        facts["is_title"] = list(map(str.istitle, spellings))
+        if self._features:
+            facts["feature_rows"] = self._features.of_forms(spelled)
+        return facts
+
+
+class TaggerForms(Forms):
+    """Also has each form's entry in the lexicon, and the set of labels that it can take."""
+
+    def __init__(
+        self,
+        features: FeatureRows | None,
+        lexicon: Lexicon,
+        labels: LabelSet,
+        sets: CandidateSets,
+    ) -> None:
+        super().__init__(features, entries=np.int32, label_sets=np.int32)
+        self._lexicon = lexicon
+        self._of_kind = [sets.number(labels.candidates(kind)) for kind in range(SYMBOL + 1)]
+        self._of_spelling = {
+            spelling: sets.number(shortlist)
+            for spelling, shortlist in labels.shortlists.items()
+            if shortlist
+        }
+
+    def _describe(self, texts: list[str]) -> dict[str, Any]:
+        facts = super()._describe(texts)
+        facts["entries"] = self._lexicon.entry_numbers.get_all(facts["keys"])
+        # White space has a negative kind, and its set is never used.
+        by_kind = map(self._of_kind.__getitem__, facts["kinds"])
+        facts["label_sets"] = list(map(self._of_spelling.get, facts["spellings"], by_kind))
+        return facts
 
 
 def read_batch(docs: Sequence[Doc]) -> WordBatch:
-    """Read documents with a new index, so that all their forms are in `WordBatch.new`."""
-    return FormIndex().read(TokenColumns.of_docs(docs))
+    """Read documents by themselves, so that `WordBatch.forms` has only their forms."""
+    return Forms().read(TokenColumns.of_docs(docs))
 
 
 @jit

@@ -109,7 +109,7 @@ def add_windows(slots: Ints, passages: Ints, products: Floats, states: Floats) -
 def pick(
     states: Floats,
     words: Ints,
-    menus: Ints,
+    sets: Ints,
     table: Ints,
     margin: np.float32,
     weights: Floats,
@@ -117,7 +117,7 @@ def pick(
     logits: Floats,
     unsure: Ints,
 ) -> int:
-    """Pick the best column on the menu of each of `words`, by dot products.
+    """Pick the best column in the set of each of `words`, by dot products.
 
     A column's bias follows its `weights`. `logits` is filled unless it is empty. The words
     won by less than `margin` are listed in `unsure`, and counted.
@@ -125,19 +125,19 @@ def pick(
     width, unsure_count = states.shape[1], 0
     for i in range(len(words)):
         word = np.uint32(words[i])
-        menu = np.uint32(menus[word])
-        winner = table[menu, 1]
+        number = np.uint32(sets[word])
+        winner = table[number, 1]
         top = runner_up = np.float32(-np.inf)
-        if table[menu, 0] > 1 or len(logits):
-            for item in range(1, table[menu, 0] + 1):
-                column = np.uint32(table[menu, item])
+        if table[number, 0] > 1 or len(logits):
+            for item in range(1, table[number, 0] + 1):
+                column = np.uint32(table[number, item])
                 total = spread(0.0)
                 for k in range(0, width, LANES):
                     total = add_product(total, load(states, word, k), load(weights, column, k))
                 score = sum_lanes(total) + weights[column, width]
                 if len(logits):
                     logits[word, column] = score
-                winner = table[menu, item] if score > top else winner
+                winner = table[number, item] if score > top else winner
                 runner_up = max(runner_up, min(top, score))
                 top = max(top, score)
             unsure[unsure_count] = word
@@ -150,14 +150,14 @@ def pick(
 def pick_scored(
     scores: Floats,
     words: Ints,
-    menu: Ints,
+    candidates: Ints,
     margin: np.float32,
     best: Ints,
     logits: Floats,
     unsure: Ints,
 ) -> int:
-    """Do as `pick`, for words with one menu, given a row of its scores for each."""
-    size, unsure_count = menu[0], 0
+    """Do as `pick`, for words with one set, given a row of its scores for each."""
+    size, unsure_count = candidates[0], 0
     last_lanes = (size - 1) // LANES * LANES
     for i in range(len(words)):
         tops = spread(-np.inf)
@@ -170,9 +170,9 @@ def pick_scored(
             winner = first + lane if lane < LANES else winner
         if len(logits):
             for item in range(size):
-                logits[words[i], menu[item + 1]] = scores[i, item]
+                logits[words[i], candidates[item + 1]] = scores[i, item]
         # A spare lane wins if training has diverged and the scores are NaN.
-        best[words[i]] = menu[min(winner + 1, size)]
+        best[words[i]] = candidates[min(winner + 1, size)]
         unsure[unsure_count] = words[i]
         unsure_count += close > 1
     return unsure_count

@@ -1,4 +1,4 @@
-"""What a tagger's output columns stand for."""
+"""What a tagger's output columns stand for, and the sets of them that a word may take."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,6 +9,7 @@ from spacy.attrs import MORPH, POS, SENT_START, TAG
 from spacy.strings import StringStore
 from spacy.tokens import Doc
 
+from ..compiled.arrays import Ints, appended
 from ..italian.kinds import allows
 from ..italian.tagset import FUSED_TAGS, SPACE_TAG, upos_of
 from ..italian.words import Word
@@ -78,6 +79,12 @@ class LabelSet:
             [attr for attr, is_known in known.items() if is_known],
         )
 
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """The distinct tags, then that of white space. A UPOS stands in for a missing tag."""
+        tags = {tag or upos for upos, tag in self.labels}
+        return (*sorted(tags), SPACE_TAG) if tags else ()
+
     def saved(self) -> dict[str, Any]:
         names = ("labels", "bundles", "label_bundles", "attrs", "shortlists")
         return {name: getattr(self, name) for name in names}
@@ -93,6 +100,35 @@ class LabelSet:
                 if found := matching(self.labels, wanted):
                     return [i for i in found if allows(kind, *self.labels[i])] or found
         return self.candidates(kind)
+
+
+class CandidateSets:
+    """Numbered sets of a model's output columns. A decision picks one column from a set.
+
+    A negative number `n` stands for a set that depends on the word's previous decision:
+    `following[~n, column]`, where `column` is what that decision picked.
+    """
+
+    def __init__(self, label_count: int = 0) -> None:
+        self.columns: list[list[int]] = []
+        self.following: Ints = np.zeros((0, label_count), np.int32)
+        self._numbers: dict[tuple[int, ...], int] = {}
+        self._following_count = 0
+
+    def number(self, columns: Iterable[int]) -> int:
+        """Give a set's number, adding the set if it is new."""
+        key = tuple(columns)
+        if key not in self._numbers:
+            self._numbers[key] = len(self.columns)
+            self.columns.append(list(key))
+        return self._numbers[key]
+
+    def number_by_label(self, sets: Iterable[Iterable[int]]) -> int:
+        """Give a negative number that stands for these sets, one to follow each label."""
+        row = self._following_count
+        self.following = appended(self.following, row, [list(map(self.number, sets))])
+        self._following_count += 1
+        return ~row
 
 
 def matching(labels: Iterable[Label], wanted: Label) -> list[int]:

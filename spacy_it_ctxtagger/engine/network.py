@@ -7,21 +7,21 @@ cached, so that the layer costs a few additions for each token.
 from typing import Any
 
 import numpy as np
+from thinc.api import Model
 
-from ..compiled.arrays import Floats, Ints, appended
+from ..compiled.arrays import Floats, Ints
 from ..compiled.lanes import LANES
-from ..models.tagger import TaggerModel
-from .decoder import CandidateSets
-from .fast_pass import LONG_MENU, RUN_LENGTH, Memory, MenuLayout, Weights, fast_pass
-from .features import COLUMN_COUNT
+from .fast_pass import LONG_SET, RUN_LENGTH, Memory, SetLayout, Weights, fast_pass
+from .features import COLUMN_COUNT, FeatureRows
 from .forms import WordBatch
+from .labels import CandidateSets
 
 CACHED_FORMS = 1 << 14
 _CACHE_LINE = 64
 _NOTHING = np.zeros((0, 0), np.float32)
 
 
-def has_fast_path(model: TaggerModel) -> bool:
+def has_fast_path(model: Model) -> bool:
     """Tell whether the model's encoder is one whose words can be cached."""
     return bool(model.get_ref("tok2vec").has_ref("window_dense"))
 
@@ -66,7 +66,7 @@ def _output_rows(weights: Any, bias: Any) -> Floats:
     return _padded(np.column_stack([_padded(weights), bias]))
 
 
-def _arrange(model: TaggerModel) -> Weights:
+def _arrange(model: Model) -> Weights:
     encoder = model.get_ref("tok2vec")
     table = encoder.get_ref("embed").get_param("E")
     width, hidden = table.shape[1], encoder.get_dim("nO")
@@ -88,23 +88,23 @@ def _arrange(model: TaggerModel) -> Weights:
     )
 
 
-def _lay_out(model: TaggerModel, menus: CandidateSets) -> MenuLayout:
+def _lay_out(model: Model, sets: CandidateSets) -> SetLayout:
     weights, bias = _params(model, "first_output")
-    groups = np.array(list(map(len, menus.columns)), np.int32)
+    groups = np.array(list(map(len, sets.columns)), np.int32)
     table = np.zeros((len(groups), 1 + groups.max()), np.int32)
-    tiles = [np.zeros((0, LANES), np.float32)] * LONG_MENU
-    for menu, columns in enumerate(menus.columns):
-        table[menu, : len(columns) + 1] = len(columns), *columns
-        if len(columns) >= LONG_MENU:
+    tiles = [np.zeros((0, LANES), np.float32)] * LONG_SET
+    for number, columns in enumerate(sets.columns):
+        table[number, : len(columns) + 1] = len(columns), *columns
+        if len(columns) >= LONG_SET:
             # Spare lanes get a score that never wins.
             spare = -len(columns) % LANES
-            menu_weights = np.pad(weights[columns], ((0, spare), (0, 0)))
-            menu_bias = np.pad(bias[columns], (0, spare), constant_values=-np.inf)
-            groups[menu] = len(tiles)
-            tiles.append(_dense_tiles(menu_weights, menu_bias, weights.shape[1]))
-    return MenuLayout(
+            set_weights = np.pad(weights[columns], ((0, spare), (0, 0)))
+            set_bias = np.pad(bias[columns], (0, spare), constant_values=-np.inf)
+            groups[number] = len(tiles)
+            tiles.append(_dense_tiles(set_weights, set_bias, weights.shape[1]))
+    return SetLayout(
         table,
-        menus.following,
+        sets.following,
         groups,
         _padded(np.concatenate(tiles)),
         np.cumsum([0, *map(len, tiles)]),
@@ -115,16 +115,20 @@ def _lay_out(model: TaggerModel, menus: CandidateSets) -> MenuLayout:
 class FastDecoder:
     """Holds copies of a model's weights, so it must be dropped when they change."""
 
-    def __init__(self, model: TaggerModel, menus: CandidateSets) -> None:
+    def __init__(self, model: Model, sets: CandidateSets) -> None:
         encoder = model.get_ref("tok2vec")
-        self._feature_rows = encoder.get_ref("embed").attrs["features"]
-        self._model, self._menus = model, menus
+        self.features: FeatureRows | None = encoder.get_ref("embed").attrs["features"]
+        self._model, self._sets = model, sets
+        self._params = [
+            (node, name, node.get_param(name))
+            for node in model.walk()
+            for name in node.param_names
+        ]
         self._weights = weights = _arrange(model)
-        self._layout = _lay_out(model, menus)
+        self._layout: SetLayout | None = None
         rows = RUN_LENGTH + 2 * (weights.window_size + weights.second_window)
         slots = max(CACHED_FORMS, 2 * rows)
         states = _zeros(rows + 1, encoder.get_dim("nO"))
-        self._form_count = 0
         self._memory = Memory(
             features=np.zeros((0, COLUMN_COUNT), np.int32),
             slot_of=np.zeros(0, np.int32),
@@ -136,27 +140,29 @@ class FastDecoder:
             second_states=_zeros(*states.shape),
         )
 
+    def is_stale(self) -> bool:
+        for node, name, param in self._params:  # noqa: SIM110
+            if node.get_param(name) is not param:
+                return True
+        return False
+
     def decide(self, batch: WordBatch, choices: Ints) -> None:
         self._run(batch, choices, _NOTHING)
 
-    def logits(self, batch: WordBatch, menus: Ints, width: int) -> Floats:
-        logits = np.full((len(menus), width), -np.inf, np.float32)
-        self._run(batch, menus[None].copy(), logits)
+    def logits(self, batch: WordBatch, sets: Ints, width: int) -> Floats:
+        logits = np.full((len(sets), width), -np.inf, np.float32)
+        self._run(batch, sets[None].copy(), logits)
         return logits
 
     def _run(self, batch: WordBatch, choices: Ints, logits: Floats) -> None:
-        if batch.new.keys:
-            self._add_forms(batch)
-        if len(self._layout.table) < len(self._menus.columns):
-            self._layout = _lay_out(self._model, self._menus)
-        layers = self._weights, self._layout, self._memory
-        fast_pass(*layers, batch.numbers, batch.passages, choices, logits)
-
-    def _add_forms(self, batch: WordBatch) -> None:
-        known, memory = self._form_count, self._memory
-        features = appended(memory.features, known, self._feature_rows.of_forms(batch.new))
-        self._form_count += len(batch.new.keys)
+        features, memory = batch.forms["feature_rows"], self._memory
         if features is not memory.features:
             extra = len(features) - len(memory.slot_of)
             slot_of = np.pad(memory.slot_of, (0, extra), constant_values=-1)
-            self._memory = memory._replace(features=features, slot_of=slot_of)
+            self._memory = memory = memory._replace(features=features, slot_of=slot_of)
+        sets, layout = self._sets, self._layout
+        if layout is None or len(layout.table) < len(sets.columns):
+            layout = self._layout = _lay_out(self._model, sets)
+        if layout.following is not sets.following:
+            layout = self._layout = layout._replace(following=sets.following)
+        fast_pass(self._weights, layout, memory, batch.numbers, batch.passages, choices, logits)

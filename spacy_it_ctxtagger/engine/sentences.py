@@ -11,19 +11,17 @@ from ..compiled.arrays import Flags, Hashes, Ints
 from ..compiled.jit import jit
 from ..italian.kinds import MARK
 from .columns import CONTINUES
-from .forms import FormIndex, WordBatch
+from .forms import WordBatch
 
 _STOPS = np.array(list(map(hash_string, ".!?")), np.uint64)
 _CLOSERS = np.array(list(map(hash_string, '»”")')), np.uint64)
 
 
-def place_starts(
-    batch: WordBatch, index: FormIndex, choices: Ints, start_column: int, starts: Hashes
-) -> None:
+def place_starts(batch: WordBatch, choices: Ints, start_column: int, starts: Hashes) -> None:
     """Fill in each token's `SENT_START`. Values that are already set stay."""
-    tokens, positions, numbers, kinds, passages, _ = batch
+    tokens, positions, numbers, kinds, passages, forms = batch
     _place(
-        choices, start_column, positions, numbers, kinds, passages, index.is_title,
+        choices, start_column, positions, numbers, kinds, passages, forms["is_title"],
         np.array(tokens.bounds), tokens[ORTH], tokens[SPACY], tokens[SENT_START], starts,
     )  # fmt: skip
 

@@ -7,8 +7,7 @@ import numpy as np
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from ..engine.feature_rows import FeatureRows
-from ..engine.features import IDENTITY_COLUMNS, LEXICON_COLUMNS
+from ..engine.features import IDENTITY_COLUMNS, LEXICON_COLUMNS, FeatureRows
 from ..engine.forms import WordBatch
 from ..pretrained import shipped_lexicon
 
@@ -21,7 +20,7 @@ UNLISTED_SHARE = 0.25
 def feature_embed(
     *, width: int, max_rows: int, word_dropout: float
 ) -> Model[WordBatch, Floats2d]:
-    """Map a batch, read by a new index, to an array of shape (words, width).
+    """Map a batch, from `read_batch`, to an array of shape (words, width).
 
     In training, a word seen n times is hidden with probability
     word_dropout / (word_dropout + n), which teaches the model unknown words.
@@ -47,7 +46,7 @@ def forward(
     model: Model[WordBatch, Floats2d], batch: WordBatch, is_train: bool
 ) -> tuple[Floats2d, Callable[[Floats2d], Any]]:
     ops: Any = model.ops
-    rows = model.attrs["features"].of_forms(batch.new)[batch.numbers]
+    rows = model.attrs["features"].of_forms(batch.forms.spelled())[batch.numbers]
     if is_train:
         hidden = np.random.random(rows.shape) < FEATURE_DROPOUT
         rates = LEAST_WORD_DROPOUT + model.attrs["row_dropout"][rows[:, :1]]
@@ -71,7 +70,9 @@ def forward(
 
 
 def init(model: Model[WordBatch, Floats2d], X: WordBatch, Y: Any = None) -> None:
-    features, counts = FeatureRows.choose(shipped_lexicon(), X, model.attrs["max_rows"])
+    uses = np.bincount(X.numbers, minlength=X.forms.count)
+    max_rows = model.attrs["max_rows"]
+    features, counts = FeatureRows.choose(shipped_lexicon(), X.forms.spelled(), uses, max_rows)
     table = np.random.normal(0, 0.05, (len(counts), model.get_dim("nO")))
     table[0] = 0
     weight = model.attrs["word_dropout"]

@@ -9,7 +9,6 @@ from thinc.api import Model, NumpyOps, to_numpy
 from thinc.types import Floats2d
 
 from ..engine.forms import WordBatch, read_batch
-from .architectures import Encoder
 
 
 def on_cpu(model: Model[Any, Any]) -> Model[Any, Any]:
@@ -22,13 +21,13 @@ def on_cpu(model: Model[Any, Any]) -> Model[Any, Any]:
 
 def over_words(
     words: Model[WordBatch, Any], context: Model[tuple[Any, WordBatch], Floats2d], *, width: int
-) -> Encoder:
+) -> Model[list[Doc], list[Floats2d]]:
     """Apply `words` to each word alone, then `context` to the results and the batch.
 
     White space gets a row of zeros. Layers marked `reads_batch` are initialised with
     the whole corpus; all other dimensions must be given.
     """
-    model: Encoder = Model(
+    model: Model[list[Doc], list[Floats2d]] = Model(
         "over_words",
         forward,
         init=init,
@@ -40,7 +39,7 @@ def over_words(
 
 
 def forward(
-    model: Encoder, docs: list[Doc], is_train: bool
+    model: Model, docs: list[Doc], is_train: bool
 ) -> tuple[list[Any], Callable[[list[Floats2d]], Any]]:
     words, context = model.layers
     batch = read_batch(docs)
@@ -58,17 +57,18 @@ def forward(
     return batch.tokens.split(states), backprop
 
 
-def init(model: Encoder, X: list[Doc] | None = None, Y: Any = None) -> None:
+def init(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
     if not X:
         raise ValueError("This encoder needs sample documents to initialise.")
-    batch = read_batch(X)
-    # Leaf by leaf: `chain` would run the whole corpus through, to infer the widths.
-    for node in model.walk(order="dfs_pre"):
-        if node.attrs.get("reads_batch"):
-            node.initialize(X=batch)
-        elif node.name == "embed":
-            size = next(n.attrs["size"] for n in model.walk() if n.name == "word_ids")
-            node.set_dim("nV", size)
-            node.initialize()
-        elif node.name == "relu":
-            node.initialize()
+    _init_leaves(model, read_batch(X))
+
+
+def _init_leaves(layer: Model, corpus: WordBatch) -> None:
+    """Go past combinators, which would run the whole corpus through to infer the widths."""
+    if layer.attrs.get("reads_batch"):
+        layer.initialize(X=corpus)
+    elif layer.param_names:
+        layer.initialize()
+    else:
+        for child in layer.layers:
+            _init_leaves(child, corpus)

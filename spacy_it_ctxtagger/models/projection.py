@@ -1,10 +1,10 @@
 """A linear layer whose shape is set by its weights."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from thinc.api import Model
+from thinc.layers.linear import forward
 
 
 def projection() -> Model[Any, Any]:
@@ -14,19 +14,6 @@ def projection() -> Model[Any, Any]:
     shipped weights must still be able to learn or load another set of labels.
     """
     return Model("projection", forward, init=init, params={"W": None, "b": None})
-
-
-def forward(model: Model[Any, Any], X: Any, is_train: bool) -> tuple[Any, Callable[[Any], Any]]:
-    weights = model.get_param("W")
-
-    def backprop(d_output: Any) -> Any:
-        model.inc_grad("W", d_output.T @ X)
-        model.inc_grad("b", d_output.sum(axis=0))
-        return d_output @ weights
-
-    output = X @ weights.T
-    output += model.get_param("b")
-    return output, backprop
 
 
 def init(model: Model[Any, Any], X: Any, Y: Any) -> None:

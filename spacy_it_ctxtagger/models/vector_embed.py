@@ -32,11 +32,12 @@ def _vectors_of(batch: WordBatch) -> Floats:
             "This model needs static vectors. Make them with `spacy init vectors`, "
             "and train with `--paths.vectors FOLDER`."
         )
+    forms = batch.forms.spelled()
     if vectors.mode == "floret":
-        table = to_numpy(vectors.get_batch(batch.new.spellings))
+        table = to_numpy(vectors.get_batch(forms.spellings))
     else:
-        rows = to_numpy(vectors.find(keys=batch.new.spellings))
-        rows = np.where(rows < 0, to_numpy(vectors.find(keys=batch.new.keys)), rows)
+        rows = to_numpy(vectors.find(keys=forms.spellings))
+        rows = np.where(rows < 0, to_numpy(vectors.find(keys=forms.keys)), rows)
         table = to_numpy(vectors.data[rows]) * (rows >= 0)[:, None]
     lengths = np.linalg.norm(table, axis=1, keepdims=True)
     return np.asarray(table / np.maximum(lengths, 1e-6), np.float32)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+import numpy as np
 from thinc.api import Model
 from thinc.types import Floats2d
 
@@ -21,7 +22,7 @@ def forward(
 ) -> tuple[Floats2d, Callable[[Floats2d], Floats2d]]:
     vectors, batch = inputs
     size = model.attrs["size"]
-    lengths: Any = batch.passage_lengths()
+    lengths: Any = np.bincount(batch.passages).astype(np.int32)
 
     def backprop(d_windows: Floats2d) -> Floats2d:
         return model.ops.backprop_seq2col(d_windows, size, lengths=lengths)

@@ -1,9 +1,9 @@
-"""What `ctx_tagger` and `ctx_ner` share: weights, batching, caches and training."""
+"""What `ctx_tagger` and `ctx_ner` share: running an engine on `Doc`s, training and saving."""
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from spacy.language import Language
@@ -13,48 +13,32 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Optimizer
 
-from ..compiled.arrays import Floats
-from ..engine.annotations import Annotations
+from ..compiled.arrays import Floats, Hashes
 from ..engine.columns import TokenColumns
-from ..engine.decoder import CandidateSets, Decoder, PlainDecoder
-from ..engine.forms import FormIndex
-from ..engine.network import FastDecoder, has_fast_path
+from ..engine.network import has_fast_path
 from ..errors import WeightsError
 from ..models.tagger import TaggerModel, settings_of
 from ..pretrained import weights_path
 from . import weights
+from .docs import doc_batches, write_docs
 
-# The caches start afresh after this many distinct forms.
-MAX_FORMS = 200_000
-# Documents are read and written while they are still in the processor's cache.
-TOKENS_PER_BATCH = 8192
 _WEIGHTS_FILE = "weights.bin"
 _RESTORE = "Restore the pipeline from a copy, or train it again."
-
 
 Result = TypeVar("Result")
 
 
-class Caches:
-    """All that is derived from a model's weights and from the words seen so far."""
+class Engine(Protocol):
+    """Holds all that is derived from a model's weights and from the words seen so far."""
 
-    def __init__(self, model: TaggerModel, fast: bool, menus: CandidateSets) -> None:
-        self.index, self.menus, self.fast = FormIndex(), menus, fast
-        reader = FastDecoder if fast and has_fast_path(model) else PlainDecoder
-        self.reader: Decoder = reader(model, menus)
-        self._params = [
-            (node, name, node.get_param(name))
-            for node in model.walk()
-            for name in node.param_names
-            if node.has_param(name)
-        ]
+    # The columns that `annotate` reads.
+    inputs: Sequence[int]
+
+    def annotate(self, tokens: TokenColumns) -> dict[int, Hashes]:
+        """Give the new columns, and leave `tokens` as they are."""
 
     def is_stale(self) -> bool:
-        """Tell whether a weight was replaced, as by `use_params`, or there is no room."""
-        for node, name, param in self._params:
-            if node.get_param(name) is not param:
-                return True
-        return len(self.index) > MAX_FORMS
+        """Tell whether a new engine must take over, as the weights changed or it is full."""
 
 
 class WindowPipe(TrainablePipe):
@@ -72,17 +56,12 @@ class WindowPipe(TrainablePipe):
             "The shipped ones fit only the default model: leave the `model` setting out, "
             "load a trained pipeline, or train this one with `spacy train`."
         )
-        self._caches: Any = None
+        self._engine: Engine | None = None
+        self._engine_settings: dict[str, Any] = {}
         self._lock = threading.RLock()
 
     def _learn_labels(self, examples: list[Example]) -> int:
         """Take the labels from a corpus, and count the output columns; 0 if none."""
-        raise NotImplementedError
-
-    def _attrs_to_read(self) -> Sequence[int]:
-        raise NotImplementedError
-
-    def _annotate(self, tokens: TokenColumns, caches: Any) -> Annotations:
         raise NotImplementedError
 
     def _saved_labels(self) -> dict[str, Any]:
@@ -91,34 +70,37 @@ class WindowPipe(TrainablePipe):
     def _restore_labels(self, saved: dict[str, Any]) -> None:
         raise NotImplementedError
 
-    def _new_caches(self) -> Caches:
+    def _new_engine(self, **settings: Any) -> Engine:
         raise NotImplementedError
+
+    def _settings(self) -> dict[str, Any]:
+        """Give the attributes that a user may change, and that an engine is made for."""
+        return {"fast": self.fast}
 
     def _require_weights(self) -> None:
         if not self.has_weights:
             raise WeightsError(f"'{self.name}' has no weights. {self._why_no_weights}")
 
-    def _with_caches(
-        self, work: Callable[[TokenColumns, Any], Result], tokens: TokenColumns
-    ) -> Result:
+    def _run(self, work: Callable[[Any], Result]) -> Result:
+        """Lend the engine to one thread at a time."""
         with self._lock:
-            caches, self._caches = self._caches, None
-            if caches is None or caches.fast != self.fast or caches.is_stale():
-                del caches  # Frees the old caches before the new ones are made.
+            engine, self._engine, settings = self._engine, None, self._settings()
+            if engine is None or settings != self._engine_settings or engine.is_stale():
+                del engine  # Frees the old caches before the new ones are made.
                 self._require_weights()
-                caches = self._new_caches()
-            result = work(tokens, caches)
-            # Not reached after an error or an interrupt, which may leave them half filled.
-            self._caches = caches
+                engine, self._engine_settings = self._new_engine(**settings), settings
+            result = work(engine)
+            # Not reached after an error or an interrupt, which may leave caches half filled.
+            self._engine = engine
             return result
 
-    def predict(self, docs: Iterable[Doc]) -> Annotations:
-        """Work out the annotations of documents that share a vocabulary."""
-        tokens = TokenColumns.of_docs(list(docs) or [Doc(self.vocab)], self._attrs_to_read())
-        return self._with_caches(self._annotate, tokens)
+    def predict(self, docs: Iterable[Doc]) -> dict[int, Hashes]:
+        """Give columns of new values for the tokens of documents that share a vocabulary."""
+        batch = list(docs) or [Doc(self.vocab)]
+        return self._run(lambda it: it.annotate(TokenColumns.of_docs(batch, it.inputs)))
 
-    def set_annotations(self, docs: Iterable[Doc], annotations: Annotations) -> None:
-        annotations.write_docs(docs)
+    def set_annotations(self, docs: Iterable[Doc], columns: dict[int, Hashes]) -> None:
+        write_docs(list(docs), columns)
 
     @property
     def needs_docs(self) -> bool:
@@ -127,10 +109,10 @@ class WindowPipe(TrainablePipe):
 
     def annotate(self, tokens: TokenColumns) -> None:
         """Add this component's attributes to `tokens`, and leave any `Doc`s as they are."""
-        self._with_caches(self._annotate, tokens).write_tokens(tokens)
+        tokens.update(self._run(lambda engine: engine.annotate(tokens)))
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
-        for docs in _batches(stream, batch_size):
+        for docs in doc_batches(stream, batch_size):
             try:
                 self.set_annotations(docs, self.predict(docs))
             except Exception as error:
@@ -147,7 +129,7 @@ class WindowPipe(TrainablePipe):
         if not columns:
             self._require_weights()
             return
-        self.has_weights, self._caches = False, None
+        self.has_weights, self._engine = False, None
         docs = [example.predicted for example in examples if len(example.predicted)]
         self.model.initialize(X=docs, Y=[np.zeros((1, columns), np.float32)])
         self.has_weights = True
@@ -161,14 +143,14 @@ class WindowPipe(TrainablePipe):
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
         self._require_weights()
-        self._caches = None
+        self._engine = None
         losses = super().update(examples, drop=drop, sgd=sgd, losses=losses)
         return losses
 
     def finish_update(self, sgd: Optimizer) -> None:
         with self._lock:
             self.model.finish_update(sgd)
-            self._caches = None
+            self._engine = None
 
     def loss_per_token(self, examples: Sequence[Example]) -> float:
         """Measure the training loss without dropout, and without learning."""
@@ -201,7 +183,7 @@ class WindowPipe(TrainablePipe):
 
     def _restore(self, state: dict[str, Any], source: str) -> None:
         with self._lock:
-            self.has_weights, self._caches = False, None
+            self.has_weights, self._engine = False, None
             if not state:
                 return
             try:
@@ -236,26 +218,9 @@ class WindowPipe(TrainablePipe):
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        kept = {k: v for k, v in vars(self).items() if k not in ("_caches", "_lock")}
+        kept = {k: v for k, v in vars(self).items() if k not in ("_engine", "_lock")}
         return type(self), (self.vocab, self.model, self.name), (kept, self.scorer)
 
     def __setstate__(self, state: tuple[dict[str, Any], Any]) -> None:
         kept, self.scorer = state
         self.__dict__.update(kept)
-
-
-def _batches(stream: Iterable[Doc], max_docs: int) -> Iterator[list[Doc]]:
-    """Group documents that share a vocabulary."""
-    docs: list[Doc] = []
-    tokens = 0
-    for doc in stream:
-        if docs and doc.vocab is not docs[0].vocab:
-            yield docs
-            docs, tokens = [], 0
-        docs.append(doc)
-        tokens += len(doc)
-        if tokens >= TOKENS_PER_BATCH or len(docs) >= max_docs:
-            yield docs
-            docs, tokens = [], 0
-    if docs:
-        yield docs

@@ -10,6 +10,7 @@ from spacy.training import Example
 
 from ..compiled.arrays import Floats, Hashes
 from ..engine.columns import read_attrs
+from ..engine.decoder import softmax
 from ..engine.forms import WordBatch, read_batch
 
 LABEL_SMOOTHING = 0.02
@@ -65,11 +66,6 @@ def _gold_tokens(example: Example, is_same: bool, start: int) -> NDArray[Any]:
     gold = x2y.data.ravel()[np.cumsum(x2y.lengths)[single] - 1]
     tokens[single] = np.where(y2x.lengths[gold] == 1, gold + start, -1)
     return tokens
-
-
-def softmax(logits: Floats) -> Floats:
-    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return np.asarray(powers / powers.sum(axis=1, keepdims=True))
 
 
 class Loss:

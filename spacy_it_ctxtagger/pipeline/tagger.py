@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from spacy.attrs import LEMMA, LOWER, MORPH, ORTH, POS, SENT_START, SPACY, TAG
+from spacy.attrs import LOWER
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -13,15 +13,12 @@ from spacy.vocab import Vocab
 from thinc.api import Optimizer
 
 from ..compiled.arrays import Flags, Floats
-from ..engine.annotations import Annotations
 from ..engine.columns import TokenColumns, read_attrs
-from ..engine.forms import WordBatch
 from ..engine.labels import LabelSet, count_words
 from ..engine.shortlists import extend_shortlists, start_shortlists
-from ..engine.tag import ATTRS, Annotator
+from ..engine.tag import ATTRS, TagEngine
 from ..italian.lemmas import Lemmatizer
 from ..italian.lexicon import open_lexicon
-from ..italian.tagset import SPACE_TAG
 from ..italian.words import Word
 from ..models.tagger import TaggerModel
 from ..pretrained import shipped_lexicon
@@ -62,8 +59,7 @@ class CtxTagger(WindowPipe):
     @property
     def labels(self) -> tuple[str, ...]:
         """The tags, in the order of the columns of `probabilities`."""
-        tags = {tag or upos for upos, tag in self.scheme.labels}
-        return (*sorted(tags), SPACE_TAG) if tags else ()
+        return self.scheme.tags
 
     @property
     def lemmatizer(self) -> Lemmatizer:
@@ -78,15 +74,7 @@ class CtxTagger(WindowPipe):
 
     def token_probabilities(self, tokens: TokenColumns) -> Floats:
         """Do as `probabilities`, for the tokens of many documents."""
-        batch, by_label = self._with_caches(self._label_probabilities, tokens)
-        names = self.labels
-        tag_of = np.zeros((len(self.scheme.labels), len(names)), np.float32)
-        for row, (upos, tag) in enumerate(self.scheme.labels):
-            tag_of[row, names.index(tag or upos)] = 1
-        table = np.zeros((tokens.bounds[-1], len(names)), np.float32)
-        table[:, -1] = 1
-        table[batch.positions] = by_label @ tag_of
-        return table
+        return self._run(lambda engine: engine.probabilities(tokens))
 
     def was_trained_on(self, doc: Doc) -> Flags:
         """Tell, for each token, whether the training data had its word in any case."""
@@ -116,18 +104,6 @@ class CtxTagger(WindowPipe):
     ) -> tuple[float, list[Floats]]:
         loss = tagger_loss(self.scheme, list(examples), scores)
         return loss.total, loss.gradients
-
-    def _attrs_to_read(self) -> Sequence[int]:
-        attrs = [ORTH, SPACY, SENT_START] if "sents" in self.attrs else [ORTH]
-        return attrs if self.overwrite else [*attrs, TAG, POS, MORPH, LEMMA]
-
-    def _annotate(self, tokens: TokenColumns, caches: Annotator) -> Annotations:
-        return caches.annotate(tokens, self.attrs, self.overwrite)
-
-    def _label_probabilities(
-        self, tokens: TokenColumns, caches: Annotator
-    ) -> tuple[WordBatch, Floats]:
-        return caches.probabilities(tokens, self.overwrite)
 
     def _remember(self, references: list[Doc], counts: Counter[Word]) -> None:
         """Note the words of gold documents, with their labels and lemmas."""
@@ -166,8 +142,11 @@ class CtxTagger(WindowPipe):
         self._lemma_counts, self._has_new_lemmas = Counter(), False
         self._seen = saved["seen"]
 
-    def _new_caches(self) -> Annotator:
-        return Annotator(self.model, self.fast, self.scheme, self.lemmatizer)
+    def _settings(self) -> dict[str, Any]:
+        return {"fast": self.fast, "attrs": tuple(self.attrs), "overwrite": self.overwrite}
+
+    def _new_engine(self, **settings: Any) -> TagEngine:
+        return TagEngine(self.model, self.scheme, self.lemmatizer, **settings)
 
 
 def _word_marks(docs: Sequence[Doc]) -> Any:

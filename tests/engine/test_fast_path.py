@@ -7,9 +7,8 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from support import PROSE, SMALL_MODEL, annotation, pipeline, python, toy_examples, train
 
-from spacy_it_ctxtagger.engine import network, shortlists
+from spacy_it_ctxtagger.engine import forms, network, shortlists
 from spacy_it_ctxtagger.engine.network import FastDecoder
-from spacy_it_ctxtagger.pipeline import base
 from spacy_it_ctxtagger.pretrained import shipped_lexicon
 
 ALL = ["tag", "pos", "morph", "lemma", "sents"]
@@ -29,7 +28,7 @@ def assert_paths_agree(nlp):
     for tagger.fast in (True, False):
         doc = nlp(Doc(nlp.vocab, words=words))
         results.append((annotation(doc), tagger.probabilities(doc)))
-        assert isinstance(tagger._caches.reader, FastDecoder) == tagger.fast
+        assert isinstance(tagger._engine.decoder, FastDecoder) == tagger.fast
     tagger.fast = True
     assert results[0][0] == results[1][0]
     np.testing.assert_allclose(results[0][1], results[1][1], atol=1e-4)
@@ -82,10 +81,10 @@ def test_same_result_whether_caches_are_empty_full_or_evicting(monkeypatch):
     assert run(roomy) == expected
 
     monkeypatch.setattr(network, "CACHED_FORMS", 1)
-    monkeypatch.setattr(base, "MAX_FORMS", 20_000)
+    monkeypatch.setattr(forms, "MAX_FORMS", 20_000)
     cramped = pipeline(attrs=ALL)
     assert run(cramped) == expected
-    assert len(cramped.get_pipe("ctx_tagger")._caches.index) < 20_000
+    assert cramped.get_pipe("ctx_tagger")._engine.forms.count < 20_000
 
 
 def test_a_document_is_not_affected_by_its_batch(nlp):
@@ -112,7 +111,7 @@ def test_a_common_word_keeps_to_its_labels_until_it_is_taught_another(monkeypatc
     assert pipeline(model=SMALL_MODEL).from_bytes(nlp.to_bytes())(".")[0].tag_ == "FF"
 
 
-def test_weights_that_have_diverged_still_give_labels_on_the_menu():
+def test_weights_that_have_diverged_still_give_labels_that_are_open():
     nlp = pipeline()
     layer = nlp.get_pipe("ctx_tagger").model.get_ref("first_output")
     layer.set_param("W", layer.get_param("W") * np.nan)

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from spacy.tokens import Span
 from support import FIXTURES, SMALL_MODEL, examples_of, pipeline, train
 
+from spacy_it_ctxtagger.engine.entities import _best_path
 from spacy_it_ctxtagger.files.reading import TextFile
-from spacy_it_ctxtagger.pipeline.ner import _best_path
 from spacy_it_ctxtagger.training.convert import read_bio
 
 NLP = pipeline("ctx_ner")

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from spacy.attrs import ORTH, SENT_START
-from thinc.api import Embed, Model
+from thinc.api import Dropout, Embed, Model, chain
 
 from ...compiled.arrays import Ints
 from ...engine.forms import WordBatch
@@ -19,26 +20,37 @@ def id_windows(size: int) -> Model[tuple[Ints, WordBatch], Any]:
     return Model("id_windows", _id_windows, attrs={"size": size})
 
 
-def flattened_embed(width: int) -> Model[Any, Any]:
+def flattened(embed: Model[Any, Any]) -> Model[Any, Any]:
     """Map windows of IDs to their embeddings, joined in one row."""
-    return Model("flatten", _flatten_windows, layers=[Embed(width)])
+    return Model("flatten", _flatten_windows, layers=[embed])
 
 
-def word_ids(min_count: int) -> Model[WordBatch, Any]:
-    """Number the words seen `min_count` times or more from 1. Any other word is 0."""
-    attrs = {"min_count": min_count, "ids": {}, "size": 0, "reads_batch": True}
-    return Model("word_ids", _look_up_words, init=_count_words, attrs=attrs)
+def word_ids(min_count: int, embed: Model[Any, Any]) -> Model[WordBatch, Any]:
+    """Number the words seen `min_count` times or more from 1. Any other word is 0.
+
+    Initialising it sets the height of `embed`, the later layer that takes these numbers.
+    """
+    attrs = {"min_count": min_count, "ids": {}, "reads_batch": True}
+    return Model("word_ids", _look_up_words, init=partial(_count_words, embed), attrs=attrs)
+
+
+def embedded_words(min_count: int, width: int) -> Model[WordBatch, Any]:
+    """Map a batch to its words' embeddings, (words, width)."""
+    embed = Embed(width)
+    return chain(word_ids(min_count, embed), embed, Dropout())
 
 
 def _lower_case_words(batch: WordBatch) -> list[str]:
     return [form.lower() for form in batch.tokens.texts(batch.tokens[ORTH][batch.positions])]
 
 
-def _count_words(model: Model[WordBatch, Any], X: WordBatch, Y: Any = None) -> None:
+def _count_words(
+    embed: Model, model: Model[WordBatch, Any], X: WordBatch, Y: Any = None
+) -> None:
     counts = Counter(_lower_case_words(X))
     kept = sorted(word for word in counts if counts[word] >= model.attrs["min_count"])
     model.attrs["ids"] = {word: index for index, word in enumerate(kept, 1)}
-    model.attrs["size"] = len(kept) + 1
+    embed.set_dim("nV", len(kept) + 1)
 
 
 def _look_up_words(model: Model[WordBatch, Any], batch: WordBatch, is_train: bool) -> _Forward:

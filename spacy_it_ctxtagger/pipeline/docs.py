@@ -1,0 +1,54 @@
+"""Group `Doc`s into batches, and write columns of values into them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
+
+import numpy as np
+from spacy.attrs import MORPH
+from spacy.tokens import Doc, MorphAnalysis
+
+from ..compiled.arrays import Hashes
+from ..compiled.key_table import KeyTable
+
+# Documents are read and written while they are still in the processor's cache.
+TOKENS_PER_BATCH = 8192
+# From this many tokens, features are faster to set one by one than by `from_array`.
+_MANY_TOKENS = 100
+
+
+def doc_batches(stream: Iterable[Doc], max_docs: int) -> Iterator[list[Doc]]:
+    """Group documents that share a vocabulary."""
+    docs: list[Doc] = []
+    tokens = 0
+    for doc in stream:
+        if docs and doc.vocab is not docs[0].vocab:
+            yield docs
+            docs, tokens = [], 0
+        docs.append(doc)
+        tokens += len(doc)
+        if tokens >= TOKENS_PER_BATCH or len(docs) >= max_docs:
+            yield docs
+            docs, tokens = [], 0
+    if docs:
+        yield docs
+
+
+def write_docs(docs: Sequence[Doc], columns: Mapping[int, Hashes]) -> None:
+    """Set attributes from columns that have a value for each token of all the documents."""
+    attrs = list(columns)
+    if len(columns.get(MORPH, ())) >= _MANY_TOKENS:
+        attrs.remove(MORPH)
+        _write_morphs(docs, columns[MORPH])
+    rows, end = np.array([columns[attr] for attr in attrs]).T, 0
+    for doc in docs if attrs else ():
+        start, end = end, end + len(doc)
+        doc.from_array(attrs, rows[start:end])
+
+
+def _write_morphs(docs: Sequence[Doc], morphs: Hashes) -> None:
+    numbers, firsts = KeyTable().number(morphs)
+    distinct = map(MorphAnalysis.from_id, repeat(docs[0].vocab), morphs.take(firsts).tolist())
+    analyses = iter(np.fromiter(distinct, object).take(numbers).tolist())
+    for doc in docs:
+        for token, analysis in zip(doc, analyses, strict=False):
+            token.morph = analysis
