@@ -49,8 +49,6 @@ def build_window_encoder(
         chain(window(window_size), window_dense, Dropout()),
         width=hidden_width,
     )
-    sizes = [width, hidden_width, window_size, max_rows]
-    encoder.attrs["settings"] = [*sizes, word_dropout, include_static_vectors]
     if not include_static_vectors:
         # The fast path is built from these.
         encoder.attrs["window_size"] = window_size

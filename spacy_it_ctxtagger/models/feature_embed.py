@@ -37,7 +37,7 @@ def feature_embed(
             "features": FeatureRows(),
             "max_rows": max_rows,
             "word_dropout": word_dropout,
-            "row_dropout": np.zeros(0, np.float32),
+            "row_counts": np.zeros(0, np.float32),
         },
     )
 
@@ -49,7 +49,8 @@ def forward(
     rows = model.attrs["features"].of_forms(batch.forms.spelled())[batch.numbers]
     if is_train:
         hidden = np.random.random(rows.shape) < FEATURE_DROPOUT
-        rates = LEAST_WORD_DROPOUT + model.attrs["row_dropout"][rows[:, :1]]
+        weight, counts = model.attrs["word_dropout"], model.attrs["row_counts"][rows[:, :1]]
+        rates = LEAST_WORD_DROPOUT + weight / (weight + counts)
         draws = np.random.random(rates.shape)
         hidden[:, :IDENTITY_COLUMNS] = draws < rates
         hidden[:, LEXICON_COLUMNS] |= draws < rates * UNLISTED_SHARE
@@ -75,8 +76,7 @@ def init(model: Model[WordBatch, Floats2d], X: WordBatch, Y: Any = None) -> None
     features, counts = FeatureRows.choose(shipped_lexicon(), X.forms.spelled(), uses, max_rows)
     table = np.random.normal(0, 0.05, (len(counts), model.get_dim("nO")))
     table[0] = 0
-    weight = model.attrs["word_dropout"]
     model.attrs["features"] = features
-    model.attrs["row_dropout"] = (weight / (weight + np.maximum(counts, 1))).astype("f")
+    model.attrs["row_counts"] = np.maximum(counts, 1).astype(np.float32)
     model.set_param("E", table.astype(np.float32))
     model.set_grad("E", np.zeros(table.shape, np.float32))

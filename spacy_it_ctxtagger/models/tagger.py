@@ -46,17 +46,6 @@ def tagger(
     )
 
 
-def settings_of(model: TaggerModel) -> list[Any]:
-    """List what a config says about a model, to tell whether some weights fit it."""
-    if "second_window" not in model.attrs:
-        raise ValueError(
-            "The model must be a spacy_it_ctxtagger.Tagger.v1. To use another encoder, "
-            "give it as that architecture's `tok2vec`."
-        )
-    encoder = model.get_ref("tok2vec").attrs.get("settings")
-    return [model.attrs["second_window"], model.attrs["margin"], encoder]
-
-
 def forward(
     model: TaggerModel, docs: list[Doc], is_train: bool
 ) -> tuple[list[Floats], Callable[[list[Floats]], Any]]:

@@ -17,7 +17,8 @@ from ..compiled.arrays import Floats, Hashes
 from ..engine.columns import TokenColumns
 from ..engine.network import has_fast_path
 from ..errors import WeightsError
-from ..models.tagger import TaggerModel, settings_of
+from ..models.saving import fits, load_weights
+from ..models.tagger import TaggerModel
 from ..pretrained import weights_path
 from . import weights
 from .docs import doc_batches, write_docs
@@ -48,6 +49,11 @@ class WindowPipe(TrainablePipe):
     """
 
     def __init__(self, vocab: Vocab, model: TaggerModel, name: str, scorer: Any) -> None:
+        if not model.has_ref("first_output"):
+            raise ValueError(
+                "The model must be a spacy_it_ctxtagger.Tagger.v1. To use another encoder, "
+                "give it as that architecture's `tok2vec`."
+            )
         super().__init__(vocab, model, name)
         self.scorer = scorer
         self.fast = True
@@ -159,7 +165,6 @@ class WindowPipe(TrainablePipe):
 
     def load_shipped(self, factory: str) -> None:
         """Take the shipped weights, if they fit the configured model."""
-        settings = settings_of(self.model)
         if not has_fast_path(self.model):
             return
         try:
@@ -168,18 +173,14 @@ class WindowPipe(TrainablePipe):
             # Reported on first use: loading or training weights needs no shipped ones.
             self._why_no_weights = str(error)
             return
-        if state["settings"] == settings:
+        if fits(self.model, state["model"]):
             self._restore(state, "The shipped file")
 
     def state(self) -> dict[str, Any]:
         """Give everything that training produced."""
         if not self.has_weights:
             return {}
-        return {
-            "settings": settings_of(self.model),
-            "labels": self._saved_labels(),
-            "model": self.model.to_dict(),
-        }
+        return {"labels": self._saved_labels(), "model": self.model.to_dict()}
 
     def _restore(self, state: dict[str, Any], source: str) -> None:
         with self._lock:
@@ -187,15 +188,12 @@ class WindowPipe(TrainablePipe):
             if not state:
                 return
             try:
-                self.model.from_dict(state["model"])
+                load_weights(self.model, state["model"])
             except (ValueError, KeyError) as error:
                 raise WeightsError(
                     f"{source} does not fit the model that '{self.name}' is configured "
                     "with. Use the config that it was trained with."
                 ) from error
-            for node in self.model.walk():
-                for name in node.grad_names:
-                    node.set_grad(name, node.ops.xp.zeros_like(node.get_param(name)))
             self._restore_labels(state["labels"])
             self.has_weights = True
 

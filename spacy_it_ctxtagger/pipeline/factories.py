@@ -5,34 +5,22 @@ import waits until a component is made.
 """
 
 from collections.abc import Callable
+from importlib.resources import files
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Token
-from thinc.api import Model
+from thinc.api import Config, Model
 
 from ..engine.columns import feats_of
 from ..italian.fused import split_token
 from ..italian.words import Word
 
 
-def _model(second_window: int, margin: float, **encoder: Any) -> dict[str, Any]:
-    return {
-        "@architectures": "spacy_it_ctxtagger.Tagger.v1",
-        "second_window": second_window,
-        "margin": margin,
-        "tok2vec": {
-            "@architectures": "spacy_it_ctxtagger.WindowEncoder.v1",
-            "window_size": 2,
-            "word_dropout": 2.0,
-            "include_static_vectors": False,
-            **encoder,
-        },
-    }
-
-
-TAGGER_MODEL = _model(2, 1.5, width=64, hidden_width=64, max_rows=80000)
-NER_MODEL = _model(3, 4.0, width=64, hidden_width=96, max_rows=100000)
+def _shipped_model(factory: str) -> dict[str, Any]:
+    """Read the model that the shipped weights were trained with."""
+    path = files("spacy_it_ctxtagger") / "pretrained" / f"{factory}.cfg"
+    return dict(Config().from_str(path.read_text(encoding="utf-8"))["model"])
 
 
 @Language.factory(
@@ -41,7 +29,7 @@ NER_MODEL = _model(3, 4.0, width=64, hidden_width=96, max_rows=100000)
     default_config={
         "attrs": ["tag", "pos", "morph", "lemma"],
         "overwrite": True,
-        "model": TAGGER_MODEL,
+        "model": _shipped_model("ctx_tagger"),
         "scorer": {"@scorers": "spacy_it_ctxtagger.tagger_scorer.v1"},
     },
     default_score_weights={
@@ -73,7 +61,7 @@ def make_tagger(
     "ctx_ner",
     assigns=["doc.ents", "token.ent_iob", "token.ent_type"],
     default_config={
-        "model": NER_MODEL,
+        "model": _shipped_model("ctx_ner"),
         "scorer": {"@scorers": "spacy_it_ctxtagger.ner_scorer.v1"},
     },
     default_score_weights={"ents_f": 1.0, "ents_p": 0.0, "ents_r": 0.0, "ents_per_type": None},

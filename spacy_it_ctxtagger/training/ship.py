@@ -3,26 +3,32 @@
 from pathlib import Path
 
 import spacy
+from thinc.api import Config
 
 from ..errors import InputError
 from ..files.writing import write_bytes
-from ..models.tagger import settings_of
 from ..pipeline import weights
 from ..pipeline.base import WindowPipe
 from ..pretrained import weights_path
 
 
 def ship_pipeline(folder: Path) -> list[Path]:
-    """Write the weights of each of our components in a pipeline, and list the files."""
+    """Write the weights of each of our components in a pipeline, and list the files.
+
+    The model's config goes beside them, and becomes the factory's default.
+    """
     nlp = spacy.load(folder)
-    paths = []
+    files = {}
     for name, pipe in nlp.pipeline:
         if isinstance(pipe, WindowPipe):
-            factory = nlp.get_pipe_meta(name).factory
-            default = nlp.get_factory_meta(factory).default_config or {}
-            model = spacy.registry.resolve({"model": default["model"]})["model"]
-            if settings_of(pipe.model) != settings_of(model):
-                raise InputError(f"'{name}' does not have the default model of {factory}.")
-            paths.append(weights_path(factory))
-            write_bytes(paths[-1], weights.encode_shipped(pipe.state()))
-    return paths
+            if pipe.needs_docs or not pipe.has_weights:
+                raise InputError(f"'{name}' must be trained, and have the fast path.")
+            path = weights_path(nlp.get_pipe_meta(name).factory)
+            model = nlp.config.interpolate()["components"][name]["model"]
+            files[path] = weights.encode_shipped(pipe.state())
+            files[path.with_suffix(".cfg")] = Config({"model": model}).to_bytes() + b"\n"
+    if not files:
+        raise InputError(f"{folder} has no ctx_tagger or ctx_ner.")
+    for path, data in files.items():
+        write_bytes(path, data)
+    return list(files)

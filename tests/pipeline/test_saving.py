@@ -15,6 +15,7 @@ from support import (
     toy_examples,
     train,
 )
+from thinc.api import fix_random_seed
 
 from spacy_it_ctxtagger import load, pretrained
 from spacy_it_ctxtagger.errors import WeightsError
@@ -101,9 +102,34 @@ def test_damaged_files_say_what_to_do(damage, tmp_path, monkeypatch):
         pipeline()(SENTENCE)
 
 
-def test_weights_of_another_architecture_are_refused():
+@pytest.mark.parametrize("model", [SMALL_MODEL, {"second_window": 1}])
+def test_weights_of_another_architecture_are_refused(model):
     with pytest.raises(WeightsError, match="does not fit"):
-        pipeline(model=SMALL_MODEL).from_bytes(pipeline().to_bytes())
+        pipeline(model=model).from_bytes(pipeline().to_bytes())
+
+
+def test_a_new_margin_keeps_the_weights_and_takes_effect(tmp_path):
+    def probabilities(nlp):
+        return nlp.get_pipe("ctx_tagger").probabilities(nlp(PROSE)).tolist()
+
+    pipeline().to_disk(tmp_path)
+    override = {"components.ctx_tagger.model.margin": 50}
+    wide = pipeline(model={"margin": 50})
+    assert [token.tag_ for token in wide(SENTENCE)] == SENTENCE_TAGS
+    assert probabilities(wide) != probabilities(pipeline())
+    assert probabilities(wide) == probabilities(spacy.load(tmp_path, config=override))
+
+
+def test_a_new_word_dropout_keeps_the_weights_and_takes_effect():
+    def loss(word_dropout):
+        override = {"components.ctx_tagger.model.tok2vec.word_dropout": word_dropout}
+        nlp = spacy.load(FIXTURES / "saved_v1" / "pipeline", config=override)
+        fix_random_seed(0)
+        return nlp.get_pipe("ctx_tagger").update(toy_examples(nlp))["ctx_tagger"]
+
+    assert loss(0.0) < loss(2.0) < loss(1e6)
+    doc = pipeline(model={"tok2vec": {"word_dropout": 0.5}})(SENTENCE)
+    assert [token.tag_ for token in doc] == SENTENCE_TAGS
 
 
 def test_a_pipeline_saved_in_format_1_gives_the_same_output():

@@ -2,8 +2,6 @@ import json
 
 import pytest
 import spacy
-import srsly
-from spacy.cli._util import parse_config_overrides
 from spacy.cli.convert import convert
 from spacy.cli.evaluate import evaluate
 from spacy.cli.init_pipeline import init_vectors_cli
@@ -95,10 +93,8 @@ def test_sentence_models_train_on_english(name, tmp_path):
 
 
 @pytest.mark.parametrize(("config", "factory"), [("default", "ctx_tagger"), ("ner", "ctx_ner")])
-def test_the_refresh_workflows_train_the_factories_default_models(config, factory):
-    settings = srsly.read_yaml(ROOT / "project.yml")["vars"]["student_settings"].split()
-    overrides = parse_config_overrides(settings) if factory == "ctx_tagger" else {}
-    loaded = load_config(CONFIGS / f"{config}.cfg", overrides)
+def test_the_shipped_models_have_the_architecture_of_their_config(config, factory):
+    loaded = load_config(CONFIGS / f"{config}.cfg")
     configured = loaded["components"][factory]["model"]
     assert configured == spacy.blank("it").get_factory_meta(factory).default_config["model"]
 
