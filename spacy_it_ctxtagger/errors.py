@@ -12,7 +12,11 @@ class WeightsError(ValueError):
     """A component has no usable weights."""
 
 
-class MissingExtraError(ImportError):
+class SetupError(ImportError):
+    """The package cannot run in this environment."""
+
+
+class MissingExtraError(SetupError):
     """An optional dependency is not installed."""
 
 

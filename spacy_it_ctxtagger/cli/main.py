@@ -8,7 +8,7 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
-from ..errors import InputError, MissingExtraError, WeightsError
+from ..errors import InputError, SetupError, WeightsError
 from ..files.reading import from_system
 from ..formats.terminal import printable
 from ..italian import tagset
@@ -52,7 +52,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, _stop)
     try:
         status = app(prog_name="ctxtagger", standalone_mode=False)
-    except (InputError, WeightsError, MissingExtraError, OSError) as error:
+    except (InputError, WeightsError, SetupError, OSError) as error:
         status = _report(str(error), 1)
     except (KeyboardInterrupt, typer.Abort):
         status = 130

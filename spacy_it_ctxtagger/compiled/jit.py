@@ -6,7 +6,15 @@ from typing import Any, TypeVar, cast
 
 import numba
 
+from ..errors import SetupError
+from .cache import CodeCache
+
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+if numba.config.DISABLE_JIT:
+    raise SetupError(
+        "spacy-it-ctxtagger has loops that work only when compiled: unset NUMBA_DISABLE_JIT."
+    )
 
 
 def jit(function: Function) -> Function:
@@ -14,5 +22,5 @@ def jit(function: Function) -> Function:
     compiled = numba.njit(function, nogil=True, error_model="numpy")
     # Where no folder is writable, each process compiles for itself.
     with suppress(RuntimeError):
-        compiled.enable_caching()
+        compiled._cache = CodeCache(function)
     return cast(Function, compiled)

@@ -1,6 +1,5 @@
 """What `ctx_tagger` and `ctx_ner` share: running an engine on `Doc`s, training and saving."""
 
-import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -14,6 +13,7 @@ from spacy.vocab import Vocab
 from thinc.api import Optimizer
 
 from ..compiled.arrays import Floats, Hashes
+from ..compiled.locks import fork_safe_lock
 from ..engine.columns import TokenColumns
 from ..engine.network import has_fast_path
 from ..errors import WeightsError
@@ -64,7 +64,7 @@ class WindowPipe(TrainablePipe):
         )
         self._engine: Engine | None = None
         self._engine_settings: dict[str, Any] = {}
-        self._lock = threading.RLock()
+        self._lock = fork_safe_lock()
 
     def _learn_labels(self, examples: list[Example]) -> int:
         """Take the labels from a corpus, and count the output columns; 0 if none."""
