@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .italian.tagset import explain
 from .italian.words import Word
@@ -19,13 +19,15 @@ __all__ = ["Word", "explain", "load"]
 
 
 def load(
-    *, attrs: Sequence[str] = ("tag", "pos", "morph", "lemma", "sents"), entities: bool = False
+    *,
+    attrs: Sequence[str] = ("tag", "pos", "morph", "lemma", "sents"),
+    entities: bool = False,
+    **options: Any,
 ) -> "Language":
-    """Make a pipeline that tokenises Italian and sets `attrs`, and `doc.ents` if asked."""
-    from .pipeline.tokenizer import blank
+    """Make a pipeline that tokenises Italian and sets `attrs`, and `doc.ents` if asked.
 
-    nlp = blank()
-    nlp.add_pipe("ctx_tagger", config={"attrs": list(attrs)})
-    if entities:
-        nlp.add_pipe("ctx_ner")
-    return nlp
+    The `options` are those of `spacy.load`, which calls this for the package's name.
+    """
+    from .pipeline.shipped import load_shipped
+
+    return load_shipped(attrs, entities, **options)

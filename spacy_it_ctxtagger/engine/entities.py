@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.attrs import ENT_IOB, ENT_TYPE, ORTH
+from spacy.attrs import ENT_IOB, ENT_TYPE, ORTH, SENT_START
 from thinc.api import Model
 
 from ..compiled.arrays import Floats, Hashes, Ints
@@ -27,7 +27,7 @@ def column_names(types: Sequence[str]) -> list[str]:
 class EntityEngine:
     """Finds the entities of batches of tokens, remembering what it can for the next."""
 
-    inputs: Sequence[int] = (ORTH, ENT_IOB, ENT_TYPE)
+    inputs: Sequence[int] = (ORTH, SENT_START, ENT_IOB, ENT_TYPE)
 
     def __init__(self, model: Model, types: Sequence[str], *, fast: bool) -> None:
         self._types, self._width = types, len(column_names(types))
@@ -43,17 +43,20 @@ class EntityEngine:
         words = self.forms.read(tokens)
         logits = self.decoder.logits(words, np.zeros(len(words.kinds), np.int32), self._width)
         codes, types = tokens[ENT_IOB].copy(), tokens[ENT_TYPE].copy()
-        path = _best_path(logits, words.positions, words.passages, codes)
+        path = _best_path(logits, words.positions, words.passages, tokens[SENT_START], codes)
         names = np.array(list(map(tokens.vocab.strings.add, self._types)), np.uint64)
         _write(path, words.positions, names, codes, types)
         return {ENT_IOB: codes, ENT_TYPE: types}
 
 
 @jit
-def _best_path(logits: Floats, positions: Ints, passages: Ints, codes: Hashes) -> Ints:
+def _best_path(
+    logits: Floats, positions: Ints, passages: Ints, starts: Hashes, codes: Hashes
+) -> Ints:
     """Find the best columns in which each I follows its own B or I (Viterbi).
 
-    Words in an existing entity, or blocked from being in one, get column 0.
+    Words in an existing entity, or blocked from being in one, get column 0. No entity
+    crosses the start of a passage or a sentence.
     """
     count, width = logits.shape
     before: NDArray[Any] = np.empty((count, width), np.int32)
@@ -63,7 +66,8 @@ def _best_path(logits: Floats, positions: Ints, passages: Ints, codes: Hashes) -
         may_continue = word > 0 and passages[word] == passages[word - 1]
         if may_continue:
             for gap in range(positions[word - 1] + 1, positions[word]):
-                may_continue = may_continue and not _is_taken(codes[gap])
+                may_continue = may_continue and not _is_taken(codes[gap]) and starts[gap] != 1
+            may_continue = may_continue and starts[positions[word]] != 1
         else:
             # Starting from zero keeps a passage's rounding free of its neighbours'.
             totals[:] = 0

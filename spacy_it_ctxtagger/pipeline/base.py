@@ -24,6 +24,7 @@ from . import weights
 from .docs import doc_batches, write_docs
 
 _WEIGHTS_FILE = "weights.bin"
+_FIELDS = {"cfg": "labels", "model": "model"}
 _RESTORE = "Restore the pipeline from a copy, or train it again."
 
 Result = TypeVar("Result")
@@ -66,8 +67,17 @@ class WindowPipe(TrainablePipe):
         self._engine_settings: dict[str, Any] = {}
         self._lock = fork_safe_lock()
 
-    def _learn_labels(self, examples: list[Example]) -> int:
-        """Take the labels from a corpus, and count the output columns; 0 if none."""
+    @property
+    def _width(self) -> int:
+        """The number of output columns that the labels need."""
+        raise NotImplementedError
+
+    def _learn_labels(self, references: list[Doc], label_data: Any) -> bool:
+        """Start afresh with the labels given, or else the corpus's. Say if there are any."""
+        raise NotImplementedError
+
+    def _add_strings(self) -> None:
+        """Put the labels in the vocabulary for good, before a memory zone can own them."""
         raise NotImplementedError
 
     def _saved_labels(self) -> dict[str, Any]:
@@ -127,17 +137,24 @@ class WindowPipe(TrainablePipe):
                 yield from docs
 
     def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        labels: Any = None,
     ) -> None:
-        """Start from new weights for the examples' labels. Without labels, do nothing."""
+        """Start from new weights for `labels`, which is some `label_data`, or the examples'.
+
+        With no labels from either, do nothing.
+        """
         examples = list(get_examples())
-        columns = self._learn_labels(examples)
-        if not columns:
+        if not self._learn_labels([example.reference for example in examples], labels):
             self._require_weights()
             return
         self.has_weights, self._engine = False, None
+        self._add_strings()
         docs = [example.predicted for example in examples if len(example.predicted)]
-        self.model.initialize(X=docs, Y=[np.zeros((1, columns), np.float32)])
+        self.model.initialize(X=docs, Y=[np.zeros((1, self._width), np.float32)])
         self.has_weights = True
 
     def update(
@@ -176,43 +193,54 @@ class WindowPipe(TrainablePipe):
         if fits(self.model, state["model"]):
             self._restore(state, "The shipped file")
 
-    def state(self) -> dict[str, Any]:
+    def state(self, exclude: Iterable[str] = ()) -> dict[str, Any]:
         """Give everything that training produced."""
         if not self.has_weights:
             return {}
-        return {"labels": self._saved_labels(), "model": self.model.to_dict()}
+        parts = {"labels": self._saved_labels, "model": self.model.to_dict}
+        return {name: parts[name]() for name in _parts(exclude)}
 
-    def _restore(self, state: dict[str, Any], source: str) -> None:
+    def _restore(self, state: dict[str, Any], source: str, exclude: Iterable[str] = ()) -> None:
+        if not (parts := _parts(exclude)):
+            return
         with self._lock:
+            # The weights that are here outlast new labels only if those are the same.
+            kept_labels = self.label_data if state and self.has_weights else None
             self.has_weights, self._engine = False, None
-            if not state:
+            parts = [name for name in parts if name in state]
+            if "labels" in parts:
+                self._restore_labels(state["labels"])
+                self._add_strings()
+            if "model" not in parts:
+                self.has_weights = kept_labels is not None and self.label_data == kept_labels
                 return
             try:
                 load_weights(self.model, state["model"])
+                if len(self.model.get_ref("first_output").get_param("b")) != self._width:
+                    raise ValueError("The weights are for other labels.")
             except (ValueError, KeyError) as error:
                 raise WeightsError(
-                    f"{source} does not fit the model that '{self.name}' is configured "
-                    "with. Use the config that it was trained with."
+                    f"{source} does not fit the model or the labels that '{self.name}' has. "
+                    "Use the config that it was trained with."
                 ) from error
-            self._restore_labels(state["labels"])
             self.has_weights = True
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return weights.encode(self.state())
+        return weights.encode(self.state(exclude))
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Any:
         source = f"The data for '{self.name}'"
-        self._restore(weights.decode(bytes_data, source, _RESTORE), source)
+        self._restore(weights.decode(bytes_data, source, _RESTORE), source, exclude)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
-        Path(path, _WEIGHTS_FILE).write_bytes(self.to_bytes())
+        Path(path, _WEIGHTS_FILE).write_bytes(self.to_bytes(exclude=exclude))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Any:
         file = Path(path, _WEIGHTS_FILE)
         data = weights.read_file(file, _RESTORE)
-        self._restore(weights.decode(data, str(file), _RESTORE), str(file))
+        self._restore(weights.decode(data, str(file), _RESTORE), str(file), exclude)
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -222,3 +250,9 @@ class WindowPipe(TrainablePipe):
     def __setstate__(self, state: tuple[dict[str, Any], Any]) -> None:
         kept, self.scorer = state
         self.__dict__.update(kept)
+
+
+def _parts(exclude: Iterable[str]) -> list[str]:
+    """List the parts of a state that are left. spaCy calls the one with the labels `cfg`."""
+    excluded = set(exclude)
+    return [part for field, part in _FIELDS.items() if field not in excluded]

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from spacy.attrs import ENT_IOB, ENT_TYPE
+from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
@@ -35,6 +36,15 @@ class CtxNer(WindowPipe):
         """The entity types."""
         return tuple(self._types)
 
+    @property
+    def label_data(self) -> list[str]:
+        """What `initialize` takes as `labels`."""
+        return list(self._types)
+
+    @property
+    def _width(self) -> int:
+        return len(column_names(self._types))
+
     def _new_engine(self, **settings: Any) -> EntityEngine:
         return EntityEngine(self.model, self._types, **settings)
 
@@ -57,12 +67,19 @@ class CtxNer(WindowPipe):
         loss.add(words, range(len(names)), truth[words])
         return loss.total, loss.gradients
 
-    def _learn_labels(self, examples: list[Example]) -> int:
-        types = {entity.label_ for example in examples for entity in example.reference.ents}
-        if not types:
-            return 0
-        self._types = sorted(types)
-        return len(column_names(self._types))
+    def _learn_labels(self, references: list[Doc], label_data: Any) -> bool:
+        if label_data is None:
+            label_data = {entity.label_ for doc in references for entity in doc.ents}
+        if isinstance(label_data, str | dict) or not all(
+            isinstance(t, str) for t in label_data
+        ):
+            raise ValueError(f"The `labels` of '{self.name}' must be a list of entity types.")
+        self._types = sorted(set(label_data)) or self._types
+        return bool(label_data)
+
+    def _add_strings(self) -> None:
+        for name in self._types:
+            self.vocab.strings.add(name, allow_transient=False)
 
     def _saved_labels(self) -> dict[str, Any]:
         return {"types": self._types}

@@ -62,6 +62,17 @@ class CtxTagger(WindowPipe):
         return self.scheme.tags
 
     @property
+    def label_data(self) -> dict[str, Any]:
+        """The labels and bundles, as JSON: what `initialize` takes as `labels`."""
+        saved = self.scheme.saved()
+        del saved["shortlists"]
+        return saved | {"labels": list(map(list, self.scheme.labels))}
+
+    @property
+    def _width(self) -> int:
+        return self.scheme.width
+
+    @property
     def lemmatizer(self) -> Lemmatizer:
         if self._has_new_lemmas:
             self._lemmatizer.learn(self._lemma_counts)
@@ -115,18 +126,29 @@ class CtxTagger(WindowPipe):
             self._lemma_counts.update(with_lemmas)
             self._has_new_lemmas = True
 
-    def _learn_labels(self, examples: list[Example]) -> int:
-        references = [example.reference for example in examples]
-        scheme = LabelSet.of_corpus(references)
+    def _learn_labels(self, references: list[Doc], label_data: Any) -> bool:
+        try:
+            scheme = LabelSet(**label_data) if label_data else LabelSet.of_corpus(references)
+        except TypeError:
+            raise ValueError(
+                f"The `labels` of '{self.name}' must be a tagger's `label_data`, "
+                "as `spacy init labels` writes it."
+            ) from None
         if not scheme.labels:
-            return 0
+            return False
         self.scheme = scheme
         self._lemmatizer, self._lemma_counts = (Lemmatizer(shipped_lexicon(), {}), Counter())
         self._seen = self._seen[:0]
         counts = count_words(references)
         start_shortlists(scheme, counts, shipped_lexicon())
         self._remember(references, counts)
-        return scheme.width
+        return True
+
+    def _add_strings(self) -> None:
+        for tag in self.labels:
+            self.vocab.strings.add(tag, allow_transient=False)
+        for bundle in self.scheme.bundles:
+            self.vocab.morphology.add(bundle)
 
     def _saved_labels(self) -> dict[str, Any]:
         return {

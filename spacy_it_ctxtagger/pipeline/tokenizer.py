@@ -23,6 +23,11 @@ from ..italian.token_pattern import TOKEN, is_token_pattern
 _CACHED_CHUNKS = 300_000
 # spaCy's default of a million characters is there for the memory of its parser.
 MAX_LENGTH = 20_000_000
+# For the [nlp] section of a config.
+NLP_SETTINGS = {
+    "tokenizer": {"@tokenizers": "spacy_it_ctxtagger.Tokenizer.v1"},
+    "after_creation": {"@callbacks": "spacy_it_ctxtagger.long_texts.v1"},
+}
 
 
 class ItalianTokenizer(Tokenizer):
@@ -65,9 +70,16 @@ def _tokenizer_for(nlp: Language) -> Tokenizer:
     return ItalianTokenizer(nlp.vocab)
 
 
-def blank() -> Language:
-    """Make a pipeline that has only this tokenizer."""
-    tokenizer = {"@tokenizers": "spacy_it_ctxtagger.Tokenizer.v1"}
-    nlp = spacy.blank("it", config={"nlp": {"tokenizer": tokenizer}})
+def create_length_limit() -> Callable[[Language], Language]:
+    """Registered as `spacy_it_ctxtagger.long_texts.v1`. spaCy saves no `max_length`."""
+    return _allow_long_texts
+
+
+def _allow_long_texts(nlp: Language) -> Language:
     nlp.max_length = MAX_LENGTH
     return nlp
+
+
+def blank() -> Language:
+    """Make a pipeline that has only this tokenizer."""
+    return spacy.blank("it", config={"nlp": NLP_SETTINGS})

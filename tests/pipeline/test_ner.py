@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Span
@@ -30,6 +31,13 @@ def test_an_entity_spans_a_line_break_but_not_a_blank_line():
     assert not any("\n" in e.text for e in NLP(TEXT.replace("Giulia ", "Giulia\n\n")).ents)
 
 
+@pytest.mark.parametrize("start", [4, 5])
+def test_an_entity_ends_with_its_sentence(start):
+    doc = NLP.make_doc("Ho visto Mario Rossi\nLuca Bianchi è partito.")
+    doc[start].is_sent_start = True
+    assert entities(NLP(doc)) == [("Mario Rossi", "PER"), ("Luca Bianchi", "PER")]
+
+
 def test_existing_entities_and_blocked_tokens_are_kept():
     doc = NLP.make_doc(TEXT)
     doc.set_ents([Span(doc, 0, 2, "MINE")], blocked=[doc[6:7]], default="missing")
@@ -44,10 +52,13 @@ def test_sequences_are_always_valid(seed):
     rng = np.random.default_rng(seed)
     logits = rng.normal(size=(30, 7)).astype("f")
     passages = np.sort(rng.integers(0, 4, 30)).astype("i")
-    path = _best_path(logits, np.arange(30, dtype="i"), passages, np.zeros(30, "uint64"))
+    starts = (rng.random(30) < 0.2).astype("uint64")
+    path = _best_path(
+        logits, np.arange(30, dtype="i"), passages, starts, np.zeros(30, "uint64")
+    )
     for word, column in enumerate(path):
         if column and column % 2 == 0:
-            assert word > 0 and passages[word] == passages[word - 1]
+            assert word > 0 and passages[word] == passages[word - 1] and not starts[word]
             assert path[word - 1] in (column - 1, column)
 
 
