@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 from ..compiled.arrays import Ints
 from ..compiled.jit import jit
 from ..compiled.memo import Memo
+from ..italian.cues import cues_of
 from ..italian.kinds import SPACE, SYMBOL, space_kind, word_kind
 from ..italian.lexicon import Lexicon
 from ..italian.spelling import key_of, spelling_of
@@ -30,11 +31,12 @@ class WordBatch(NamedTuple):
     """
 
     tokens: TokenColumns
-    # For each word: its place among the tokens, its row in `forms`, its kind and passage.
+    # For each word: its place among the tokens, its row in `forms`, its kind, passage and line.
     positions: Ints
     numbers: Ints
     kinds: Ints
     passages: Ints
+    lines: Ints
     forms: "Forms"
 
 
@@ -47,7 +49,6 @@ class Forms(Memo):
             spellings=object,
             keys=object,
             kinds=np.int32,
-            is_title=np.bool_,
             feature_rows=(np.int32, COLUMN_COUNT),
             **dtypes,
         )
@@ -56,11 +57,11 @@ class Forms(Memo):
     def read(self, tokens: TokenColumns) -> WordBatch:
         orths = tokens[ORTH]
         numbers = self.number(orths, lambda new: self._describe(tokens.texts(orths.take(new))))
-        words = np.empty((4, len(orths)), np.int32)
+        words = np.empty((5, len(orths)), np.int32)
         count = _find_words(numbers, self["kinds"], np.array(tokens.bounds), words)
         if count < len(orths):
             words = words[:, :count]
-        return WordBatch(tokens, words[0], words[1], words[2], words[3], self)
+        return WordBatch(tokens, words[0], words[1], words[2], words[3], words[4], self)
 
     def spelled(self) -> Spelled:
         """List all the forms, in the order of their rows."""
@@ -78,7 +79,6 @@ class Forms(Memo):
         ]
         spelled = Spelled(spellings, keys, kinds)
         facts = spelled._asdict()
-        facts["is_title"] = list(map(str.istitle, spellings))
         if self._features:
             facts["feature_rows"] = self._features.of_forms(spelled)
         return facts
@@ -93,9 +93,14 @@ class TaggerForms(Forms):
         lexicon: Lexicon,
         labels: LabelSet,
         sets: CandidateSets,
+        *,
+        finds_starts: bool,
     ) -> None:
-        super().__init__(features, entries=np.int32, label_sets=np.int32)
-        self._lexicon = lexicon
+        """With `finds_starts`, it has the cues and lengths that the sentence rules read."""
+        super().__init__(
+            features, entries=np.int32, label_sets=np.int32, cues=np.int32, lengths=np.int32
+        )
+        self._lexicon, self._finds_starts = lexicon, finds_starts
         self._of_kind = [sets.number(labels.candidates(kind)) for kind in range(SYMBOL + 1)]
         self._of_spelling = {
             spelling: sets.number(shortlist)
@@ -109,6 +114,9 @@ class TaggerForms(Forms):
         # White space has a negative kind, and its set is never used.
         by_kind = map(self._of_kind.__getitem__, facts["kinds"])
         facts["label_sets"] = list(map(self._of_spelling.get, facts["spellings"], by_kind))
+        if self._finds_starts:
+            facts["cues"] = list(map(cues_of, texts, facts["keys"]))
+            facts["lengths"] = list(map(len, texts))
         return facts
 
 
@@ -119,7 +127,7 @@ def read_batch(docs: Sequence[Doc]) -> WordBatch:
 
 @jit
 def _find_words(numbers: Ints, kinds: Ints, bounds: NDArray[np.int64], words: Ints) -> int:
-    count, passage = 0, -1
+    count, passage, line = 0, -1, -1
     for doc in range(len(bounds) - 1):
         line_breaks = 2
         for position in range(bounds[doc], bounds[doc + 1]):
@@ -128,10 +136,12 @@ def _find_words(numbers: Ints, kinds: Ints, bounds: NDArray[np.int64], words: In
                 line_breaks += SPACE - kind
                 continue
             passage += line_breaks >= 2
+            line += line_breaks >= 1
             line_breaks = 0
             words[0, count] = position
             words[1, count] = numbers[position]
             words[2, count] = kind
             words[3, count] = passage
+            words[4, count] = line
             count += 1
     return count

@@ -1,68 +1,157 @@
-"""Turn the model's sentence starts into boundaries that fit the text's spacing."""
+"""Place sentence boundaries: by layout and abbreviations first, then as the model says."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.attrs import ORTH, SENT_START, SPACY
-from spacy.strings import hash_string
+from spacy.attrs import SENT_START, SPACY
 
-from ..compiled.arrays import Flags, Hashes, Ints
+from ..compiled.arrays import Hashes, Ints
 from ..compiled.jit import jit
+from ..italian import cues as cue
 from ..italian.kinds import MARK
 from .columns import CONTINUES
 from .forms import WordBatch
+from .layout import (
+    ENDS_NUMBERING,
+    GOES_ON,
+    STARTS,
+    UNDECIDED,
+    follow_layout,
+    join_markers,
+    opens_sentence,
+)
 
-_STOPS = np.array(list(map(hash_string, ".!?")), np.uint64)
-_CLOSERS = np.array(list(map(hash_string, '»”")')), np.uint64)
+_NEW_LINE = cue.AFTER_SPACE | cue.STARTS_LINE
+_NEW_PASSAGE = _NEW_LINE | cue.STARTS_PASSAGE
 
 
 def place_starts(batch: WordBatch, choices: Ints, start_column: int, starts: Hashes) -> None:
     """Fill in each token's `SENT_START`. Values that are already set stay."""
-    tokens, positions, numbers, kinds, passages, forms = batch
+    tokens, positions, numbers, kinds, passages, lines, forms = batch
+    cues, verdicts = np.empty(len(numbers) + 1, np.int32), np.zeros(len(numbers), np.int32)
+    _read_cues(
+        positions, numbers, passages, lines, forms["cues"], tokens[SPACY], cues, verdicts
+    )
+    _follow_stops(cues, verdicts)
+    if len(lines) and lines[-1] > passages[-1]:
+        follow_layout(cues, forms["lengths"].take(numbers), lines[-1] + 1, verdicts)
+    join_markers(cues, verdicts)
+    starts.fill(CONTINUES)
+    bounds = np.array(tokens.bounds)
     _place(
-        choices, start_column, positions, numbers, kinds, passages, forms["is_title"],
-        np.array(tokens.bounds), tokens[ORTH], tokens[SPACY], tokens[SENT_START], starts,
-    )  # fmt: skip
+        choices,
+        start_column,
+        cues,
+        verdicts,
+        positions,
+        kinds,
+        bounds,
+        tokens[SENT_START],
+        starts,
+    )
+
+
+@jit
+def _read_cues(
+    positions: Ints,
+    numbers: Ints,
+    passages: Ints,
+    lines: Ints,
+    of_forms: Ints,
+    spaces: Hashes,
+    cues: Ints,
+    verdicts: Ints,
+) -> None:
+    """Add each word's place to its form's cues, and start a sentence with each passage."""
+    for word in range(len(positions)):
+        found, position = of_forms[numbers[word]], positions[word]
+        if word == 0 or passages[word] != passages[word - 1]:
+            found |= _NEW_PASSAGE
+            verdicts[word] = STARTS
+        elif lines[word] != lines[word - 1]:
+            found |= _NEW_LINE
+        elif positions[word - 1] < position - 1 or spaces[position - 1]:
+            found |= cue.AFTER_SPACE
+        cues[word] = found
+    cues[-1] = _NEW_PASSAGE
+
+
+@jit
+def _follow_stops(cues: Ints, verdicts: Ints) -> None:
+    """Give verdicts on the words after abbreviations and closed quotes."""
+    for word in range(len(verdicts)):
+        found, after = cues[word], word + 1
+        if not found & (cue.ABBREVIATION | cue.STOP):
+            continue
+        if found & (cue.STOP | cue.LACKS_STOP):
+            mark = cue.CLOSER if found & cue.STOP else cue.FULL_STOP
+            if cues[after] & (mark | cue.AFTER_SPACE) != mark:
+                continue
+            after += 1
+        if cues[after] & cue.STARTS_PASSAGE:
+            continue
+        if found & cue.ABBREVIATION:
+            verdicts[after] = _judge_abbreviation(found, cues[after], cues[after + 1])
+        elif (
+            cues[after] & cue.AFTER_SPACE
+            and cues[after] & (cue.CAPITAL | cue.ALL_CAPITALS) == cue.CAPITAL
+        ):
+            # The model cannot see spacing, so it cannot tell that this quote closes: `!" Poi`.
+            verdicts[after] = STARTS
+
+
+@jit
+def _judge_abbreviation(abbreviation: int, found: int, following: int) -> int:
+    """Give the verdict on the word after an abbreviation, from the cues of three words."""
+    # In `12 km. b) Il`, a list goes on.
+    is_item = (
+        found & cue.NUMBERING and following & ENDS_NUMBERING and not following & cue.AFTER_SPACE
+    )
+    if abbreviation & cue.TRAILS and is_item:
+        return UNDECIDED
+    if abbreviation & cue.LEADS or found & (cue.LOWER | cue.DIGIT | cue.COMMA):
+        return GOES_ON
+    if not found & cue.CAPITAL:
+        return UNDECIDED
+    if abbreviation & cue.TRAILS:
+        return UNDECIDED if found & cue.ALL_CAPITALS and not found & cue.OPENER else STARTS
+    # In `sez. I` and `all. A`, the capital is a number.
+    if opens_sentence(found, following) and not found & cue.NUMBERING:
+        return STARTS
+    return UNDECIDED if abbreviation & cue.INITIALS else GOES_ON
 
 
 @jit
 def _place(
     choices: Ints,
     start_column: int,
+    cues: Ints,
+    verdicts: Ints,
     positions: Ints,
-    numbers: Ints,
     kinds: Ints,
-    passages: Ints,
-    is_title: Flags,
     bounds: NDArray[Any],
-    orths: Hashes,
-    spaces: Hashes,
     existing: Hashes,
     starts: Hashes,
 ) -> None:
-    starts[:] = CONTINUES
+    """Put each boundary on the side of the marks that the spacing shows."""
     # The first word of the marks that have come since the last space, or -1.
     opening = -1
     is_pending = False
     doc = 0
-    for word, position in enumerate(positions):
-        while bounds[doc + 1] <= position:
+    for word in range(len(positions)):
+        while bounds[doc + 1] <= positions[word]:
             doc += 1
-        opens_passage = word == 0 or passages[word] != passages[word - 1]
-        follows_space = (
-            opens_passage or positions[word - 1] < position - 1 or spaces[position - 1] > 0
-        )
-        opening = word if follows_space else opening
-        is_pending = is_pending or choices[word] == start_column or opens_passage
-        # The model cannot see spacing, so it cannot tell that this quote closes: `!" Poi`.
-        if follows_space and not opens_passage and word > 1 and is_title[numbers[word]]:
-            stop, closer = positions[word - 2], positions[word - 1]
-            if stop + 1 == closer and passages[word - 2] == passages[word] and not spaces[stop]:
-                is_pending |= orths[stop] in _STOPS and orths[closer] in _CLOSERS
+        opening = word if cues[word] & cue.AFTER_SPACE else opening
+        is_pending |= verdicts[word] == STARTS or choices[word] == start_column
+        first = opening if opening >= 0 else word
+        is_pending &= verdicts[first] != GOES_ON
+        # A smiley comments on what comes before it on its line.
+        if cues[word] & (cue.SMILEY | cue.STARTS_LINE) == cue.SMILEY:
+            opening = -1
+            continue
         # A mark that touches the text before it closes that sentence.
         if is_pending and (opening >= 0 or kinds[word] != MARK):
-            first = opening if opening >= 0 else word
             is_new = first > 0 and positions[first - 1] >= bounds[doc]
             if is_new and (opening >= 0 or kinds[word - 1] == MARK):
                 starts[positions[first]] = 1

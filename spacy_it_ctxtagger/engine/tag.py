@@ -50,7 +50,13 @@ class TagEngine:
 
         self._sets = sets = CandidateSets(len(labels.labels))
         self.decoder = decoder_for(model, sets, fast)
-        self.forms = TaggerForms(self.decoder.features, lemmatizer.lexicon, labels, sets)
+        self.forms = TaggerForms(
+            self.decoder.features,
+            lemmatizer.lexicon,
+            labels,
+            sets,
+            finds_starts=self._finds_starts,
+        )
         self._analyses = Analyses(labels, lemmatizer, self._word_attrs)
         # A word's decisions are its label, bundle and boundary, as far as they are needed.
         decisions = [0] if self._word_attrs else []

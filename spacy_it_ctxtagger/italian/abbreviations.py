@@ -40,7 +40,7 @@ LEADING = _table("""
 # These follow what they belong to, so a capital after one starts a sentence.
 TRAILING = _table("""
     ecc.=eccetera etc.=eccetera cit.=citato ibid.=ibidem seg.=seguente segg.=seguenti
-    sg.=seguente sgg.=seguenti jr.=junior inc. ltd. c.a. c.m. p.v. u.s. a.c. d.c. q.b.
+    sg.=seguente sgg.=seguenti jr.=junior inc. ltd. q.b.
 
     gg.=giorni min.=minuti sec.=secondi sett.=settimane cad.=cadauno pz.=pezzi
     cp.=compressa cpr.=compresse cps.=capsule gtt.=gocce e.v. i.m.
@@ -57,7 +57,8 @@ _OTHERS = _table("""
     mod.=modello ord.=ordinanza pen.=penale proc.=procedura prot.=protocollo
     pubbl.=pubblicato racc.=raccomandata reg.=regolamento rep.=repertorio ric.=ricorso
     sent.=sentenza sez.=sezione sezz.=sezioni ss.=seguenti succ.=successivo tit.=titolo
-    trib.=tribunale uff.=ufficio c. d.l. d.lg. d.lgs. d.m. d.p.c.m. d.p.r. g.u. r.d. t.u.
+    trib.=tribunale uff.=ufficio un.=unite
+    c. d.l. d.lg. d.lgs. d.m. d.p.c.m. d.p.r. g.u. r.d. t.u.
 
     amb.=ambulatorio bil.=bilaterale bilat.=bilaterale compr.=compresse dx.=destra
     flac.=flacone fl.=fiala neg.=negativo osp.=ospedale paz.=paziente
@@ -75,6 +76,7 @@ _OTHERS = _table("""
     n.=numero nn.=numeri nr.=numero num.=numero op.=opera p.=pagina pag.=pagina pagg.=pagine
     pg.=pagina pp.=pagine par.=paragrafo tab.=tabella tav.=tavola trad.=traduzione v.=vedi
     vol.=volume voll.=volumi vv.=versi aa.vv. ph.d.
+    a.c. c.a. c.m. d.c. p.v. u.s.
 
     gen.=gennaio genn.=gennaio feb.=febbraio febbr.=febbraio apr.=aprile mag.=maggio
     lug.=luglio ott.=ottobre nov.=novembre dic.=dicembre
@@ -86,5 +88,5 @@ _OTHERS = _table("""
 ABBREVIATIONS = LEADING | TRAILING | _OTHERS
 # Written like this, they are acronyms, names or words, and a stop after one is a full stop.
 LOOKALIKES = """
-    ALL CA CO COOP Coop CP CPR CPS DOC Doc Dom ED FL GTT MAX Max NS PG PZ SG TAV Tav
+    ALL CA CO COOP Coop CP CPR CPS DOC Doc Dom ED FL GTT MAX Max NS ON PG PZ SG TAV Tav UN
 """
