@@ -16,7 +16,7 @@ from typing import Annotated
 import spacy
 import typer
 from spacy.tokens import Doc
-from tutorial import count_parameters
+from tutorial import MODELS, count_parameters
 
 from spacy_it_ctxtagger.errors import import_extra
 from spacy_it_ctxtagger.evaluation.curves import draw, read_log
@@ -27,7 +27,6 @@ from spacy_it_ctxtagger.pipeline.tokenizer import blank
 from spacy_it_ctxtagger.training.annotated import join_sentences, read_corpus, write_corpus
 from spacy_it_ctxtagger.training.convert import read_bio, read_treebank
 
-CONFIGS = Path(__file__).parent.parent / "configs"
 WORK = Path("training/architectures")
 CHART_WIDTH, CHART_HEIGHT, CHARTS_ACROSS = 410, 245, 3
 
@@ -71,7 +70,7 @@ def run_spacy(*args: object) -> None:
     subprocess.run([sys.executable, "-m", "spacy", *map(str, args)], check=True)
 
 
-def measure(name: str, config: Path, task: str, text: Path) -> list[str]:
+def measure(name: str, task: str, text: Path) -> list[str]:
     """Train a model if need be, and give its row of the table."""
     folder = WORK / name
     finished = folder / "seconds.json"
@@ -82,7 +81,7 @@ def measure(name: str, config: Path, task: str, text: Path) -> list[str]:
             paths["vectors"] = train_vectors(text)
         overrides = [item for key, path in paths.items() for item in (f"--paths.{key}", path)]
         start = time.perf_counter()
-        run_spacy("train", config, "--output", folder, *overrides)
+        run_spacy("train", *MODELS[name], "--output", folder, *overrides)
         finished.write_text(json.dumps(time.perf_counter() - start))
     nlp = spacy.load(folder / "model-best")
     pipe = nlp.pipeline[0][1]
@@ -126,17 +125,13 @@ def main(
 ) -> None:
     """Compare the architectures, given folders with ISDT, KIND and raw text."""
     convert(treebanks, kind)
-    configs = {
-        path.stem: path
-        for path in [CONFIGS / "default.cfg", *sorted((CONFIGS / "reference").glob("*.cfg"))]
-        if not only or path.stem in only
-    }
+    names = [name for name in MODELS if not only or name in only]
     rows = [["Config", "Test score", "Parameters", "Training", "Tokens a second"], ["---"] * 5]
-    for name, config in configs.items():
-        rows.append(measure(name, config, "entities" if name.endswith("ner") else "tags", text))
+    for name in names:
+        rows.append(measure(name, "entities" if name.endswith("ner") else "tags", text))
     table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
     write_bytes(Path("metrics/architectures.md"), table.encode())
-    write_bytes(Path("metrics/architectures.svg"), all_curves(list(configs)).encode())
+    write_bytes(Path("metrics/architectures.svg"), all_curves(names).encode())
     print(table)
 
 

@@ -10,7 +10,9 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
+import srsly
 import typer
+from spacy.cli._util import parse_config_overrides
 from spacy.tokens import Doc
 from spacy.util import load_config, registry
 from spacy.vocab import Vocab
@@ -21,7 +23,12 @@ from spacy_it_ctxtagger.files.reading import TextFile
 from spacy_it_ctxtagger.formats.treebank import FORM, XPOS, read_sentences
 from spacy_it_ctxtagger.models.over_words import on_cpu
 
-CONFIGS = Path(__file__).parent.parent / "configs" / "reference"
+ROOT = Path(__file__).parent.parent
+# For each model: its config's path, then the overrides.
+MODELS = {
+    name: [ROOT / arguments.split()[0], *arguments.split()[1:]]
+    for name, arguments in srsly.read_yaml(ROOT / "configs/reference/models.yml").items()
+}
 PUBLISHED = {
     "window": 87.2,
     "window_dropout": 86.8,
@@ -36,7 +43,8 @@ def run(
 ) -> tuple[int, int, float]:
     """Give a model's parameters, the number of targets and the test accuracy."""
     fix_random_seed(0)
-    config = load_config(CONFIGS / f"{name}.cfg", interpolate=True)
+    path, *overrides = MODELS[name]
+    config = load_config(path, parse_config_overrides(overrides), interpolate=True)
     training = config["training"]
     made = registry.resolve(
         {

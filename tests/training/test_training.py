@@ -2,11 +2,13 @@ import json
 
 import pytest
 import spacy
+import srsly
+from spacy.cli._util import app, parse_config_overrides
 from spacy.cli.convert import convert
 from spacy.cli.evaluate import evaluate
 from spacy.cli.init_pipeline import init_vectors_cli
 from spacy.cli.train import train as spacy_train
-from spacy.util import load_config
+from spacy.util import load_config, load_model_from_config
 from support import (
     FIXTURES,
     ROOT,
@@ -18,6 +20,7 @@ from support import (
     toy_examples,
     train,
 )
+from typer.testing import CliRunner
 
 from spacy_it_ctxtagger.errors import WeightsError
 from spacy_it_ctxtagger.files.reading import TextFile
@@ -27,6 +30,7 @@ from spacy_it_ctxtagger.training.convert import read_bio, read_treebank
 
 CONFIGS = ROOT / "configs"
 DEFAULT = CONFIGS / "default.cfg"
+MODELS = srsly.read_yaml(CONFIGS / "reference" / "models.yml") | {"ner": "configs/ner.cfg"}
 RECURRENT = ("lstm", "gru")
 
 
@@ -40,20 +44,57 @@ def run_config(config, corpus, folder, steps=60, **overrides):
         "training.max_epochs": 0,
         "training.eval_frequency": steps - 1,
     }
-    spacy_train(config, folder, overrides=settings | overrides)
+    spacy_train(config, folder, overrides=overrides | settings)
     log = list(map(json.loads, (folder / "log.jsonl").read_text().splitlines()))
     return spacy.load(folder / "model-last"), log
 
 
-@pytest.mark.parametrize("config", sorted(CONFIGS.rglob("*.cfg")), ids=lambda path: path.stem)
-def test_every_config_learns(config, toy_corpus, tmp_path):
-    if any(name in config.stem for name in RECURRENT):
+def model_named(name):
+    """Give a model's config and overrides, or skip the test if it cannot be built."""
+    if any(cell in name for cell in RECURRENT):
         pytest.importorskip("torch")
-    overrides, corpus = {}, toy_corpus
-    if config.stem.endswith("ner"):
-        corpus = tmp_path / "entities.spacy"
-        write_corpus(corpus, join_sentences(read_bio(TextFile(FIXTURES / "entities.tsv"))))
-    if config.stem == "static_vectors":
+    path, *overrides = MODELS[name].split()
+    return ROOT / path, parse_config_overrides(overrides)
+
+
+@pytest.fixture(scope="module")
+def entity_corpus(tmp_path_factory):
+    path = tmp_path_factory.mktemp("corpus") / "entities.spacy"
+    write_corpus(path, join_sentences(read_bio(TextFile(FIXTURES / "entities.tsv"))))
+    return path
+
+
+@pytest.mark.parametrize("config", sorted(CONFIGS.rglob("*.cfg")), ids=lambda path: path.stem)
+def test_spacys_commands_take_every_config(config, toy_corpus, entity_corpus, tmp_path):
+    if "SentenceRNN" in config.read_text():
+        pytest.importorskip("torch")
+    [name] = load_config(config)["nlp"]["pipeline"]
+    corpus = entity_corpus if name == "ctx_ner" else toy_corpus
+
+    def run(*command):
+        arguments = [*command, "--paths.train", corpus, "--paths.dev", corpus]
+        return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).output
+
+    assert "Config is valid" in CliRunner().invoke(app, ["debug", "config", str(config)]).output
+    assert "model looks good" in run("debug", "model", config, name)
+    # It goes on to say that the corpus is too small.
+    assert "Summary" in run("debug", "data", config)
+    run("init", "labels", config, tmp_path)
+
+    settings = load_config(config)
+    labels = {"@readers": "spacy.read_labels.v1", "path": str(tmp_path / f"{name}.json")}
+    settings["initialize"]["components"][name] = {"labels": labels | {"require": True}}
+    nlp = load_model_from_config(settings)
+    nlp.initialize()
+    assert nlp.get_pipe(name).label_data == srsly.read_json(labels["path"])
+    assert {"PER", "E_RD"} & set(nlp.get_pipe(name).labels)
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_every_config_learns(name, toy_corpus, entity_corpus, tmp_path):
+    config, overrides = model_named(name)
+    corpus = entity_corpus if name.endswith("ner") else toy_corpus
+    if name == "static_vectors":
         (tmp_path / "vectors.txt").write_text("2 3\ngatto 1 0 2\nmangia 0 3 1\n")
         init_vectors_cli(
             "it",
@@ -78,16 +119,15 @@ def test_every_config_learns(config, toy_corpus, tmp_path):
     assert log[-1]["train_loss"] < 0.9 * log[0]["train_loss"]
     assert log[-1]["dev_accuracy"] > log[0]["dev_accuracy"]
     assert nlp.resume_training()
-    assert nlp(SENTENCE).has_annotation("ENT_IOB" if config.stem.endswith("ner") else "TAG")
+    assert nlp(SENTENCE).has_annotation("ENT_IOB" if name.endswith("ner") else "TAG")
 
 
 @pytest.mark.parametrize("name", ["sentence_bilstm", "sentence_bigru", "encoder_decoder_gru"])
 def test_sentence_models_train_on_english(name, tmp_path):
-    pytest.importorskip("torch")
+    config, overrides = model_named(name)
     corpus = tmp_path / "english.spacy"
     write_corpus(corpus, read_treebank(TextFile(FIXTURES / "english.conllu")))
-    config = CONFIGS / "reference" / f"{name}.cfg"
-    nlp, log = run_config(config, corpus, tmp_path, 150, **{"nlp.lang": "en"})
+    nlp, log = run_config(config, corpus, tmp_path, 150, **overrides, **{"nlp.lang": "en"})
     assert log[-1]["dev_accuracy"] > 0.7
     assert nlp("The dog barks.")[0].tag_ == "DT"
 
