@@ -28,6 +28,22 @@ PROSE = (
 SMALL_MODEL = {"tok2vec": {"width": 24, "hidden_width": 40, "max_rows": 2000}}
 
 
+def window_model(window_size=2, **settings):
+    encoder = {
+        "@architectures": "spacy_it_ctxtagger.WindowEncoder.v1",
+        "window_size": window_size,
+        "word_dropout": 2.0,
+        **SMALL_MODEL["tok2vec"],
+    }
+    model = {"@architectures": "spacy_it_ctxtagger.Tagger.v1", "tok2vec": encoder}
+    return model | {"second_window": 2, "margin": 1.5} | settings
+
+
+def memory_model(**settings):
+    sizes = {"second_width": 50, "memory_width": 10, "memory_reach": 12}
+    return window_model(**{"@architectures": "spacy_it_ctxtagger.Tagger.v2"} | sizes | settings)
+
+
 def data_file(name):
     """Give a file from the folder of treebanks and texts, or skip the test."""
     if "CTXTAGGER_DATA" not in os.environ:

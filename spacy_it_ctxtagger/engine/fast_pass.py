@@ -8,9 +8,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..compiled.arrays import Flags, Floats, Ints
+from ..compiled.arrays import Floats, Ints
 from ..compiled.jit import jit
-from .kernels import add_windows, dense, embed, pick, pick_scored, residual_dense
+from .kernels import (
+    add_windows,
+    dense,
+    embed,
+    join_context,
+    open_gates,
+    pick,
+    pick_scored,
+    rectify,
+)
 
 RUN_LENGTH = 512
 # From this many columns, a dense layer is faster than a dot product for each.
@@ -23,12 +32,17 @@ class Weights(NamedTuple):
     table: Floats
     word_tiles: Floats
     window_tiles: Floats
+    gate_tiles: Floats
     first_output: Floats
     second_tiles: Floats
     second_output: Floats
     margin: np.float32
-    window_size: int
     second_window: int
+    memory_reach: int
+    # How many words on each side a decision may depend on.
+    reach: int
+    # Whether the second look adds its result to the first's state.
+    is_residual: bool
 
 
 class SetLayout(NamedTuple):
@@ -48,14 +62,17 @@ class Memory(NamedTuple):
     # By form number: the rows of its features, and its slot or -1.
     features: Ints
     slot_of: Ints
-    # By slot: a form's products with the window layer; its number, latest run and credit.
-    # The last row of `owners` is the clock: the next slot to try, and the current run.
+    # By slot: a form's products with the window layer; its gates for the gated memory; its
+    # number, latest run and credit. The last row of `owners` is the clock: the next slot to
+    # try, and the current run.
     products: Floats
+    gates: Floats
     owners: Ints
-    # By word of the run. The last row of `states` stays zero, to pad second windows.
+    # By word of the run.
     sums: Floats
     vectors: Floats
     states: Floats
+    second_inputs: Floats
     second_states: Floats
 
 
@@ -70,15 +87,14 @@ def fast_pass(
     logits: Floats,
 ) -> None:
     """Do what `Decoder.decide` says, and fill `logits` unless it is empty."""
-    reach = weights.window_size + weights.second_window
+    reach = weights.reach
     size = min(len(numbers), RUN_LENGTH + 2 * reach)
     counting = np.arange(size).astype(np.int32)
-    alone = counting.reshape(size, 1)
     work = np.empty((6, size), np.int32)
     slots, missing, targets = work[0], work[1], work[2]
     sets, grouped, unsure = work[3], work[4], work[5]
     group_ends = np.empty(len(layout.tile_bounds) - 1, np.int32)
-    sources = np.empty((size, 2 * weights.second_window + 1), np.int32)
+    residuals = memory.states if weights.is_residual else memory.states[:0]
     looked_twice = np.empty(size, np.bool_)
     for start in range(0, len(numbers), RUN_LENGTH):
         # The words around the run are read too, for its windows.
@@ -88,8 +104,11 @@ def fast_pass(
             numbers[context], memory.slot_of, memory.owners, slots, missing, targets
         )
         embed(missing, count, memory.features, weights.table, memory.sums)
-        residual_dense(memory.sums, alone, weights.word_tiles, memory.vectors, counting, count)
-        dense(memory.vectors, alone, weights.window_tiles, memory.products, targets, count)
+        dense(memory.sums, counting, weights.word_tiles, memory.vectors, counting, count)
+        rectify(memory.vectors, counting, count, memory.sums)
+        dense(memory.vectors, counting, weights.window_tiles, memory.products, targets, count)
+        dense(memory.vectors, counting, weights.gate_tiles, memory.gates, targets, count)
+        open_gates(memory.gates, targets, count)
         add_windows(slots, passages[context], memory.products, memory.states)
 
         looked_twice[:] = False
@@ -106,14 +125,18 @@ def fast_pass(
                 states, weights, layout, sets, grouped, group_ends, counting,
                 best, run_logits, unsure,
             )  # fmt: skip
-            listed = _list_windows(
-                unsure[:count], offset, passages[context], looked_twice,
-                len(memory.states) - 1, sources, targets,
-            )  # fmt: skip
-            second_states = memory.second_states
-            residual_dense(
-                memory.states, sources, weights.second_tiles, second_states, targets, listed
-            )
+            listed, inputs, second_states = 0, memory.second_inputs, memory.second_states
+            for i in range(count):
+                row = offset + unsure[i]
+                if not looked_twice[row]:
+                    join_context(
+                        row, passages[context], memory.states, weights.second_window,
+                        slots, memory.gates, weights.memory_reach, inputs, listed,
+                    )  # fmt: skip
+                    looked_twice[row], targets[listed] = True, row
+                    listed += 1
+            dense(inputs, counting, weights.second_tiles, second_states, targets, listed)
+            rectify(second_states, targets, listed, residuals)
             pick(
                 second_states[offset:], unsure[:count], sets, layout.table, weights.margin,
                 weights.second_output, best, run_logits, missing,
@@ -156,7 +179,7 @@ def _first_look(
         words = grouped[ends[group - 1] : ends[group]]
         if len(words):
             layer, number = tiles[bounds[group] : bounds[group + 1]], sets[words[0]]
-            dense(states, words.reshape(len(words), 1), layer, scores, counting, len(words))
+            dense(states, words, layer, scores, counting, len(words))
             count += pick_scored(
                 scores, words, table[number], margin, best, logits, unsure[count:]
             )
@@ -188,27 +211,3 @@ def _assign_slots(
         owners[slot, 2] = min(owners[slot, 2] + 1, _MOST_CREDIT)
         slots[i] = slot
     return count
-
-
-@jit
-def _list_windows(
-    unsure: Ints,
-    offset: int,
-    passages: Ints,
-    done: Flags,
-    padding: int,
-    sources: Ints,
-    targets: Ints,
-) -> int:
-    """List the second windows of the unsure words that have had no second look yet."""
-    size, listed = sources.shape[1] // 2, 0
-    for word in unsure:
-        row = offset + word
-        if not done[row]:
-            done[row] = True
-            for j in range(row - size, row + size + 1):
-                inside = 0 <= j < len(passages) and passages[j] == passages[row]
-                sources[listed, j - row + size] = j if inside else padding
-            targets[listed] = row
-            listed += 1
-    return listed

@@ -31,25 +31,23 @@ _LINE = 16
 def dense(
     inputs: Floats, sources: Ints, tiles: Floats, outputs: Floats, targets: Ints, count: int
 ) -> None:
-    """Set `outputs[targets[i]]` to the layer's result for the joined `inputs[sources[i]]`."""
+    """Set `outputs[targets[i]]` to the layer's result for `inputs[sources[i]]`."""
     width = inputs.shape[1]
     # Four rows at a time share each load of the weights; the last may repeat.
     for a in range(0, count, 4):
         b, c, d = min(a + 1, count - 1), min(a + 2, count - 1), min(a + 3, count - 1)
+        row_a, row_b = np.uint32(sources[a]), np.uint32(sources[b])
+        row_c, row_d = np.uint32(sources[c]), np.uint32(sources[d])
         tile_row = column = 0
         while tile_row < len(tiles):
             sum_a = sum_b = sum_c = sum_d = load(tiles, tile_row, 0)
-            tile_row += 1
-            for part in range(sources.shape[1]):
-                row_a, row_b = np.uint32(sources[a, part]), np.uint32(sources[b, part])
-                row_c, row_d = np.uint32(sources[c, part]), np.uint32(sources[d, part])
-                for k in range(width):
-                    weight = load(tiles, tile_row + k, 0)
-                    sum_a = add_product(sum_a, weight, spread(inputs[row_a, k]))
-                    sum_b = add_product(sum_b, weight, spread(inputs[row_b, k]))
-                    sum_c = add_product(sum_c, weight, spread(inputs[row_c, k]))
-                    sum_d = add_product(sum_d, weight, spread(inputs[row_d, k]))
-                tile_row += width
+            for k in range(width):
+                weight = load(tiles, tile_row + 1 + k, 0)
+                sum_a = add_product(sum_a, weight, spread(inputs[row_a, k]))
+                sum_b = add_product(sum_b, weight, spread(inputs[row_b, k]))
+                sum_c = add_product(sum_c, weight, spread(inputs[row_c, k]))
+                sum_d = add_product(sum_d, weight, spread(inputs[row_d, k]))
+            tile_row += 1 + width
             store(outputs, targets[a], column, sum_a)
             store(outputs, targets[b], column, sum_b)
             store(outputs, targets[c], column, sum_c)
@@ -58,16 +56,63 @@ def dense(
 
 
 @jit
-def residual_dense(
-    inputs: Floats, sources: Ints, tiles: Floats, outputs: Floats, targets: Ints, count: int
-) -> None:
-    """Like `dense`, then apply ReLU and add the middle source row."""
-    dense(inputs, sources, tiles, outputs, targets, count)
+def rectify(outputs: Floats, targets: Ints, count: int, residuals: Floats) -> None:
+    """Apply ReLU to `outputs[targets[i]]`, and add the same row of `residuals`, if any."""
     for i in range(count):
-        middle = sources[i, sources.shape[1] // 2]
         for column in range(0, outputs.shape[1], LANES):
-            change = maximum(load(outputs, targets[i], column), spread(0.0))
-            store(outputs, targets[i], column, add(load(inputs, middle, column), change))
+            result = maximum(load(outputs, targets[i], column), spread(0.0))
+            if len(residuals):
+                result = add(load(residuals, targets[i], column), result)
+            store(outputs, targets[i], column, result)
+
+
+@jit
+def open_gates(gates: Floats, targets: Ints, count: int) -> None:
+    """Turn the halves of `gates[targets[i]]` from x and v into f and (1 - f) * v."""
+    half, one = gates.shape[1] // 2, np.float32(1)
+    for i in range(count):
+        openings, values = gates[targets[i], :half], gates[targets[i], half:]
+        for k in range(half):
+            x = openings[k]
+            openings[k] = gate = (one + x / np.sqrt(one + x * x)) * np.float32(0.5)
+            values[k] *= one - gate
+
+
+@jit
+def join_context(
+    word: int,
+    passages: Ints,
+    states: Floats,
+    window_size: int,
+    slots: Ints,
+    gates: Floats,
+    reach: int,
+    joined: Floats,
+    row: int,
+) -> None:
+    """Fill `joined[row]` with the states in a word's window, then its two memories."""
+    farthest = max(window_size, reach)
+    first, last = max(word - farthest, 0), min(word + farthest, len(passages) - 1)
+    while passages[first] != passages[word]:
+        first += 1
+    while passages[last] != passages[word]:
+        last -= 1
+    column = 0
+    for j in range(word - window_size, word + window_size + 1):
+        for k in range(0, states.shape[1], LANES):
+            store(
+                joined, row, column, load(states, j, k) if first <= j <= last else spread(0.0)
+            )
+            column += LANES
+    half = gates.shape[1] // 2
+    for k in range(0, half, LANES):
+        is_before = 2 * k < half
+        start = max(first, word - reach) if is_before else min(last, word + reach)
+        state = spread(0.0)
+        for j in range(start, word, 1 if is_before else -1):
+            slot = slots[np.uint32(j)]
+            state = add_product(load(gates, slot, half + k), load(gates, slot, k), state)
+        store(joined, row, column + k, state)
 
 
 @jit

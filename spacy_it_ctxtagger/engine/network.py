@@ -66,11 +66,29 @@ def _output_rows(weights: Any, bias: Any) -> Floats:
     return _padded(np.column_stack([_padded(weights), bias]))
 
 
+def _gate_tiles(model: Model, width: int) -> Floats:
+    if not model.has_ref("memory"):
+        return _NOTHING
+    weights, bias = _params(model.get_ref("memory"), "gates")
+    return tile(weights.reshape(4, -1, 1, width), bias)
+
+
+def _second_tiles(model: Model, hidden: int) -> Floats:
+    """Pad each state and each memory among the second look's inputs to whole lanes."""
+    weights, bias = _params(model, "second_dense")
+    widths = [hidden] * (2 * model.attrs["second_window"] + 1)
+    widths += [model.attrs.get("memory_width", 0)] * 2
+    padded = np.hstack([_padded(part) for part in np.hsplit(weights, np.cumsum(widths[:-1]))])
+    return _dense_tiles(padded, bias, padded.shape[1])
+
+
 def _arrange(model: Model) -> Weights:
     encoder = model.get_ref("tok2vec")
     table = encoder.get_ref("embed").get_param("E")
     width, hidden = table.shape[1], encoder.get_dim("nO")
     window_size, second_window = (encoder.attrs["window_size"], model.attrs["second_window"])
+    looks_twice = model.has_ref("second_dense")
+    memory_reach = model.attrs["memory_reach"] if model.has_ref("memory") else 0
     window_weights, window_bias = _params(encoder, "window_dense")
     by_position = window_weights.reshape(hidden, -1, 1, width).swapaxes(0, 1)
     # Every window has its middle word, so that word's product carries the bias.
@@ -79,12 +97,15 @@ def _arrange(model: Model) -> Weights:
         _padded(table) if width % LANES or not table.flags.writeable else table,
         _dense_tiles(*_params(encoder, "word_dense"), width),
         tile(by_position, position_biases),
+        _gate_tiles(model, width),
         _output_rows(*_params(model, "first_output")),
-        _dense_tiles(*_params(model, "second_dense"), hidden) if second_window else _NOTHING,
-        _output_rows(*_params(model, "second_output")) if second_window else _NOTHING,
-        np.float32(model.attrs["margin"] if second_window else 0),
-        window_size,
+        _second_tiles(model, hidden) if looks_twice else _NOTHING,
+        _output_rows(*_params(model, "second_output")) if looks_twice else _NOTHING,
+        np.float32(model.attrs["margin"] if looks_twice else 0),
         second_window,
+        memory_reach,
+        reach=max(window_size + second_window, memory_reach),
+        is_residual="second_width" not in model.attrs,
     )
 
 
@@ -126,18 +147,22 @@ class FastDecoder:
         ]
         self._weights = weights = _arrange(model)
         self._layout: SetLayout | None = None
-        rows = RUN_LENGTH + 2 * (weights.window_size + weights.second_window)
+        rows = RUN_LENGTH + 2 * weights.reach
         slots = max(CACHED_FORMS, 2 * rows)
-        states = _zeros(rows + 1, encoder.get_dim("nO"))
+        states = _zeros(rows, encoder.get_dim("nO"))
+        memory_width = _zeros(0, model.attrs.get("memory_width", 0)).shape[1]
+        second_inputs = (2 * weights.second_window + 1) * states.shape[1] + 2 * memory_width
         self._memory = Memory(
             features=np.zeros((0, COLUMN_COUNT), np.int32),
             slot_of=np.zeros(0, np.int32),
-            products=_zeros(slots, (2 * weights.window_size + 1) * states.shape[1]),
+            products=_zeros(slots, (2 * encoder.attrs["window_size"] + 1) * states.shape[1]),
+            gates=_zeros(slots, 4 * memory_width),
             owners=np.full((slots + 1, 3), -1, np.int32),
             sums=_zeros(rows, weights.table.shape[1]),
             vectors=_zeros(rows, weights.table.shape[1]),
             states=states,
-            second_states=_zeros(*states.shape),
+            second_inputs=_zeros(rows, second_inputs),
+            second_states=_zeros(rows, model.attrs.get("second_width", states.shape[1])),
         )
 
     def is_stale(self) -> bool:

@@ -15,9 +15,35 @@ Encoder: TypeAlias = Model[list[Doc], list[Floats2d]]
 
 def build_tagger(tok2vec: Encoder, *, second_window: int = 0, margin: float = 0.0) -> Model:
     """Registered as `spacy_it_ctxtagger.Tagger.v1`: output layers over any encoder."""
+    from .second_looks import narrow_look
     from .tagger import tagger
 
-    return tagger(tok2vec, second_window=second_window, margin=margin)
+    look = narrow_look(size=second_window) if second_window else None
+    return tagger(tok2vec, look, second_window=second_window, margin=margin)
+
+
+def build_memory_tagger(
+    tok2vec: Encoder,
+    *,
+    second_window: int,
+    second_width: int,
+    memory_width: int,
+    memory_reach: int,
+    margin: float,
+) -> Model:
+    """Registered as `spacy_it_ctxtagger.Tagger.v2`: a wide second look, with a gated memory."""
+    from .second_looks import wide_look
+    from .tagger import tagger
+
+    if min(second_width, memory_reach) < 1 or min(second_window, memory_width) < 0:
+        raise ValueError(
+            "`second_width` and `memory_reach` must be 1 or more, and `second_window` and "
+            "`memory_width` 0 or more. For a model with no second look, use Tagger.v1."
+        )
+    sizes = {"memory_width": memory_width, "memory_reach": memory_reach}
+    look = wide_look(size=second_window, width=second_width, **sizes)
+    sizes |= {"second_window": second_window, "second_width": second_width}
+    return tagger(tok2vec, look, margin=margin, **sizes)
 
 
 def build_window_encoder(

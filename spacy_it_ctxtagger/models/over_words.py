@@ -41,20 +41,32 @@ def over_words(
 def forward(
     model: Model, docs: list[Doc], is_train: bool
 ) -> tuple[list[Any], Callable[[list[Floats2d]], Any]]:
-    words, context = model.layers
     batch = read_batch(docs)
     states = np.zeros((batch.tokens.bounds[-1], model.get_dim("nO")), np.float32)
     if not len(batch.positions):
         return batch.tokens.split(states), lambda d_states: []
-    vectors, backprop_words = words(batch, is_train)
-    states[batch.positions], backprop_context = context((vectors, batch), is_train)
+    states[batch.positions], _, backprop_words = encode_words(model, batch, is_train)
 
-    def backprop(d_states: list[Floats2d]) -> list[Any]:
-        d_words = np.concatenate(list(map(to_numpy, d_states)))[batch.positions]
-        backprop_words(backprop_context(d_words))
-        return []
+    def backprop(d_states: list[Floats2d]) -> Any:
+        return backprop_words(np.concatenate(list(map(to_numpy, d_states)))[batch.positions])
 
     return batch.tokens.split(states), backprop
+
+
+def encode_words(
+    model: Model, batch: WordBatch, is_train: bool
+) -> tuple[Any, Any, Callable[..., Any]]:
+    """Give the results of `context` and of `words`, and a backprop for their gradients."""
+    words, context = model.layers
+    vectors, backprop_words = words(batch, is_train)
+    states, backprop_context = context((vectors, batch), is_train)
+
+    def backprop(d_states: Any, d_vectors: Any = None) -> list[Any]:
+        d_read = backprop_context(d_states)
+        backprop_words(d_read if d_vectors is None else d_read + d_vectors)
+        return []
+
+    return states, vectors, backprop
 
 
 def init(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:

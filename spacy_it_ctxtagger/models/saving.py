@@ -7,7 +7,7 @@ from srsly import msgpack_dumps, msgpack_loads
 from thinc.api import Model
 
 # Layers' attributes that shape the weights, but that no dimension shows.
-_SHAPING = ("second_window", "window_size", "max_rows")
+_SHAPING = ("second_window", "memory_reach", "window_size", "max_rows")
 # Those that change no weight. The config's values hold, where Thinc would take the file's.
 _TUNABLE = ("margin", "word_dropout")
 

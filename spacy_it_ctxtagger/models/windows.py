@@ -5,11 +5,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from thinc.api import Model
-from thinc.types import Floats2d
 
-from ..engine.forms import WordBatch
+from ..compiled.arrays import Floats, Ints
+from .rows import add_to_rows
 
-Window: TypeAlias = Model[tuple[Any, WordBatch], Floats2d]
+# The input is a vector for each word and their `WordBatch`, then optionally the words to do.
+Window: TypeAlias = Model[tuple[Any, ...], Any]
 
 
 def window(size: int) -> Window:
@@ -17,14 +18,27 @@ def window(size: int) -> Window:
     return Model("window", forward, attrs={"size": size})
 
 
+def window_places(passages: Ints, words: Ints, size: int) -> Ints:
+    """List the places around each of `words`. One outside its passage is `len(passages)`."""
+    places: Any = words[:, None] + np.arange(-size, size + 1, dtype=np.int32)
+    is_inside = (
+        np.pad(passages, size, constant_values=-1)[places + size] == passages[words, None]
+    )
+    return np.where(is_inside, places, len(passages)).astype(np.int32)
+
+
 def forward(
-    model: Window, inputs: tuple[Any, WordBatch], is_train: bool
-) -> tuple[Floats2d, Callable[[Floats2d], Floats2d]]:
-    vectors, batch = inputs
-    size = model.attrs["size"]
-    lengths: Any = np.bincount(batch.passages).astype(np.int32)
+    model: Window, inputs: tuple[Any, ...], is_train: bool
+) -> tuple[Floats, Callable[[Floats], Floats]]:
+    vectors, batch, *chosen = inputs
+    words = chosen[0] if chosen else np.arange(len(vectors), dtype=np.int32)
+    places = window_places(batch.passages, words, model.attrs["size"])
+    padded = np.pad(vectors, ((0, 1), (0, 0)))
+    width = vectors.shape[1]
 
-    def backprop(d_windows: Floats2d) -> Floats2d:
-        return model.ops.backprop_seq2col(d_windows, size, lengths=lengths)
+    def backprop(d_windows: Floats) -> Floats:
+        d_padded = np.zeros_like(padded)
+        add_to_rows(d_padded, places.reshape(-1, 1), d_windows.reshape(-1, width))
+        return d_padded[:-1]
 
-    return model.ops.seq2col(vectors, size, lengths=lengths), backprop
+    return padded.take(places, axis=0).reshape(len(words), places.shape[1] * width), backprop

@@ -44,7 +44,7 @@ class Engine(Protocol):
 
 
 class WindowPipe(TrainablePipe):
-    """A component around a `spacy_it_ctxtagger.Tagger.v1` model.
+    """A component around a `spacy_it_ctxtagger.Tagger` model.
 
     Set `fast` to False to predict through the plain forward pass.
     """
@@ -52,8 +52,8 @@ class WindowPipe(TrainablePipe):
     def __init__(self, vocab: Vocab, model: TaggerModel, name: str, scorer: Any) -> None:
         if not model.has_ref("first_output"):
             raise ValueError(
-                "The model must be a spacy_it_ctxtagger.Tagger.v1. To use another encoder, "
-                "give it as that architecture's `tok2vec`."
+                "The model must be a spacy_it_ctxtagger.Tagger.v1 or v2. To use another "
+                "encoder, give it as that architecture's `tok2vec`."
             )
         super().__init__(vocab, model, name)
         self.scorer = scorer

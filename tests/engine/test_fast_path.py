@@ -5,7 +5,17 @@ import numpy as np
 import pytest
 from spacy.tokens import Doc
 from spacy.training import Example
-from support import PROSE, SMALL_MODEL, annotation, pipeline, python, toy_examples, train
+from support import (
+    PROSE,
+    SMALL_MODEL,
+    annotation,
+    memory_model,
+    pipeline,
+    python,
+    toy_examples,
+    train,
+    window_model,
+)
 
 from spacy_it_ctxtagger.engine import forms, network, shortlists
 from spacy_it_ctxtagger.engine.network import FastDecoder
@@ -43,11 +53,37 @@ def test_matches_plain_pass_before_and_after_more_training():
     assert abs(assert_paths_agree(nlp) - before).max() > 0.1
 
 
-@pytest.mark.parametrize(("window", "second_window"), [(1, 0), (3, 1)])
-def test_matches_plain_pass_at_other_sizes(window, second_window):
-    encoder = SMALL_MODEL["tok2vec"] | {"window_size": window}
-    nlp = pipeline(attrs=ALL, model={"second_window": second_window, "tok2vec": encoder})
+@pytest.mark.parametrize(
+    "model",
+    [
+        window_model(window_size=1, second_window=0),
+        window_model(window_size=3, second_window=1),
+        memory_model(),
+        memory_model(second_window=0, memory_width=40, memory_reach=30),
+        memory_model(second_window=3, memory_reach=2),
+        memory_model(memory_width=0),
+    ],
+)
+def test_matches_plain_pass_at_other_sizes(model):
+    nlp = pipeline(attrs=ALL, model=model)
     assert_paths_agree(train(nlp, toy_examples(nlp), steps=20))
+
+
+def test_the_memory_gives_the_same_result_at_any_offset_and_ends_with_its_passage():
+    nlp = pipeline(model=memory_model(margin=100.0))
+    tagger = train(nlp, toy_examples(nlp), steps=20).get_pipe("ctx_tagger")
+    words = [word for word in mixed_words(1500) if not word.isspace()]
+
+    def last_rows(before):
+        return tagger.probabilities(Doc(nlp.vocab, words=before + words))[len(before) :]
+
+    alone = last_rows([])
+    for offset in (1, 7, 500, 511, 513):
+        assert np.array_equal(last_rows([*words[:offset], "\n\n"]), alone)
+    reach = tagger.model.attrs["memory_reach"]
+    is_changed = (last_rows(["gatto"]) != alone).any(axis=1)
+    assert is_changed[reach // 2 : reach].any()
+    assert not is_changed[reach:].any()
 
 
 def test_entities_match_plain_pass():
