@@ -26,7 +26,7 @@ _NEARBY = 2
 _LABEL_WORDS, _LABEL_TOKENS = 3, 12
 
 ENDS_NUMBERING = cue.FULL_STOP | cue.CLOSING_BRACKET
-_WORD = cue.LOWER | cue.CAPITAL | cue.DIGIT
+_WORD = cue.LOWER | cue.CAPITAL | cue.CASELESS
 _ENDING = cue.STOP | cue.SMILEY
 
 _LINE = np.dtype(
@@ -69,7 +69,11 @@ def join_markers(cues: Ints, verdicts: Ints) -> None:
     """Keep a line's bullet, number or label in the sentence that it introduces."""
     for first in range(len(cues) - 1):
         if cues[first] & cue.STARTS_LINE and verdicts[first] == STARTS:
-            for word in range(first + 1, _marker(cues, first)[1] + 1):
+            end = _marker(cues, first)[1]
+            if not cues[end] & cue.STARTS_LINE:
+                # `- Costo: 300 euro`
+                end = _marker(cues, end)[1]
+            for word in range(first + 1, end + 1):
                 if not cues[word] & cue.STARTS_LINE:
                     verdicts[word] = GOES_ON
 
@@ -77,8 +81,10 @@ def join_markers(cues: Ints, verdicts: Ints) -> None:
 @jit
 def opens_sentence(found: int, following: int) -> bool:
     """Tell whether a word's capital can only start a sentence: not so in `La Spezia`."""
-    is_name = following & (cue.CAPITAL | cue.OPENER | cue.STARTS_PASSAGE) == cue.CAPITAL
-    return found & cue.OPENER != 0 and not is_name
+    is_name = (
+        following & (cue.CAPITAL | cue.OPENER | cue.LEADS | cue.STARTS_PASSAGE) == cue.CAPITAL
+    )
+    return found & cue.OPENER != 0 and not (is_name and found & cue.DANGLING)
 
 
 @jit
@@ -183,6 +189,8 @@ def _find_items(cues: Ints, lines: NDArray[Any]) -> None:
         if number == line.passage:
             last_kind = kind
             continue
+        # A list's items often have no capital, and are wrapped all the same.
+        above.is_cased |= last_kind != 0 and not last_kind & cue.COLON
         # `dal comma` goes on with `2.`, but `le spese, e` can end an item.
         is_open = tail & cue.LOWER and tail & (cue.DANGLING | cue.DIVISION)
         is_clause = line.first - above.first > 1 and cues[line.first - 2] & (
@@ -203,15 +211,15 @@ def _find_items(cues: Ints, lines: NDArray[Any]) -> None:
 
 @jit
 def _judge_breaks(cues: Ints, lines: NDArray[Any], verdicts: Ints) -> None:
-    # Whether a stop lies ahead, before any line break that ends a sentence.
-    reaches_stop = False
+    # The stops that lie ahead, before any line break that ends a sentence.
+    stops = 0
     for number in range(len(lines) - 1, 0, -1):
         line, below = lines[number - 1], lines[number]
         if line.passage != below.passage:
             continue
         if number + 1 == len(lines) or lines[number + 1].passage != below.passage:
-            reaches_stop = below.tail & cue.TRAILS != 0
-        reaches_stop |= (below.contents & cue.STOP | below.tail & cue.PAUSE) != 0
+            stops = cue.STOP if below.tail & (cue.TRAILS | cue.LACKS_STOP) == cue.TRAILS else 0
+        stops |= below.contents & (cue.STOP | cue.FULL_STOP) | below.tail & cue.PAUSE
         first, head, tail = below.first, below.head, line.tail
         if below.starts_item or tail & cue.SMILEY:
             verdict = STARTS
@@ -220,9 +228,9 @@ def _judge_breaks(cues: Ints, lines: NDArray[Any], verdicts: Ints) -> None:
         else:
             is_opener = opens_sentence(cues[first], cues[first + 1])
             is_quoted = cues[first - 1] & cue.CLOSER != 0
-            can_go_on = _can_go_on(line, below, reaches_stop, is_opener, is_quoted)
+            can_go_on = _can_go_on(line, below, stops, is_opener, is_quoted)
             verdict = verdicts[first] if can_go_on else STARTS
-        verdicts[first], reaches_stop = verdict, verdict != STARTS
+        verdicts[first], stops = verdict, 0 if verdict == STARTS else stops | cue.STOP
 
 
 @jit
@@ -232,16 +240,14 @@ def _must_go_on(tail: int, head: int, contents: int) -> bool:
         tail & cue.DANGLING
         or tail & (cue.LEADS | cue.LACKS_STOP) == cue.LEADS
         or (head & cue.LOWER and tail & (cue.COMMA | cue.DASH))
-        or (head & cue.DIGIT and tail & cue.DIVISION and tail & cue.LOWER)
+        or (head & cue.CASELESS and tail & cue.DIVISION and tail & cue.LOWER)
         # A rule under a heading, or a stray quote.
         or not contents & (_WORD | cue.SMILEY)
     ) != 0
 
 
 @jit
-def _can_go_on(
-    line: Any, below: Any, reaches_stop: bool, is_opener: bool, is_quoted: bool
-) -> bool:
+def _can_go_on(line: Any, below: Any, stops: int, is_opener: bool, is_quoted: bool) -> bool:
     """Tell whether the break between two lines could be no more than a space."""
     head, tail = below.head, line.tail
     is_wrapped = line.is_full and (line.is_cased or line.is_in_block)
@@ -253,10 +259,10 @@ def _can_go_on(
         )
     if head & cue.LOWER:
         if line.is_cased:
-            return is_wrapped or (reaches_stop and not line.head & cue.GREETING)
+            return is_wrapped or (stops != 0 and not line.head & cue.GREETING)
         # Chat has full lines only by chance, and few full stops.
-        return is_wrapped or (line.is_full and below.contents & cue.FULL_STOP != 0)
-    if not (line.is_full and reaches_stop):
+        return is_wrapped or (line.is_full and stops & (cue.FULL_STOP | cue.PAUSE) != 0)
+    if not (line.is_full and stops):
         return False
     # A greeting or a heading can be as long as a full line.
     if tail & cue.COMMA:

@@ -110,16 +110,19 @@ def _judge_abbreviation(abbreviation: int, found: int, following: int) -> int:
     )
     if abbreviation & cue.TRAILS and is_item:
         return UNDECIDED
-    if abbreviation & cue.LEADS or found & (cue.LOWER | cue.DIGIT | cue.COMMA):
+    if abbreviation & cue.LEADS or found & (cue.LOWER | cue.CASELESS | cue.COMMA):
         return GOES_ON
     if not found & cue.CAPITAL:
         return UNDECIDED
+    if found & cue.INITIALS and not found & cue.AFTER_SPACE:
+        return GOES_ON
     if abbreviation & cue.TRAILS:
-        return UNDECIDED if found & cue.ALL_CAPITALS and not found & cue.OPENER else STARTS
-    # In `sez. I` and `all. A`, the capital is a number.
-    if opens_sentence(found, following) and not found & cue.NUMBERING:
-        return STARTS
-    return UNDECIDED if abbreviation & cue.INITIALS else GOES_ON
+        is_sure = found & cue.OPENER or not found & (cue.ALL_CAPITALS | cue.ABBREVIATION)
+        return STARTS if is_sure else UNDECIDED
+    # The capital is a number in `sez. I`, and a name in `G. Gentile`.
+    if found & (cue.NUMBERING | cue.GREETING) or not found & cue.OPENER:
+        return UNDECIDED if abbreviation & cue.INITIALS else GOES_ON
+    return STARTS if opens_sentence(found, following) else UNDECIDED
 
 
 @jit

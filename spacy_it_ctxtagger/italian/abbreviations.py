@@ -44,14 +44,17 @@ TRAILING = _table("""
 
     gg.=giorni min.=minuti sec.=secondi sett.=settimane cad.=cadauno pz.=pezzi
     cp.=compressa cpr.=compresse cps.=capsule gtt.=gocce e.v. i.m.
+    ca.=circa escl.=escluso incl.=incluso bil.=bilaterale bilat.=bilaterale dx.=destra
+    sx.=sinistra neg.=negativo
 
-    c.c. c.p. c.p.c. c.p.p. s.m.i. ss.mm. ss.mm.ii. s.a.s. s.n.c. s.p.a. s.r.l. s.r.l.s.
+    cost.=costituzione c.c. c.p. c.p.c. c.p.p.
+    s.m.i. ss.mm. ss.mm.ii. s.a.s. s.n.c. s.p.a. s.r.l. s.r.l.s.
 """)
 
 _OTHERS = _table("""
     all.=allegato art.=articolo artt.=articoli att.=attuazione cass.=cassazione
     circ.=circolare civ.=civile co.=comma cod.=codice cons.=consiglio conv.=convertito
-    cost.=costituzione cpv.=capoverso decr.=decreto delib.=delibera dir.=diritto
+    cpv.=capoverso decr.=decreto delib.=delibera dir.=diritto
     disp.=disposizioni doc.=documento docc.=documenti fall.=fallimentare fasc.=fascicolo
     gazz.=gazzetta giur.=giurisprudenza l.=legge lav.=lavoro lett.=lettera lgs.=legislativo
     mod.=modello ord.=ordinanza pen.=penale proc.=procedura prot.=protocollo
@@ -60,14 +63,13 @@ _OTHERS = _table("""
     trib.=tribunale uff.=ufficio un.=unite
     c. d.l. d.lg. d.lgs. d.m. d.p.c.m. d.p.r. g.u. r.d. t.u.
 
-    amb.=ambulatorio bil.=bilaterale bilat.=bilaterale compr.=compresse dx.=destra
-    flac.=flacone fl.=fiala neg.=negativo osp.=ospedale paz.=paziente
+    amb.=ambulatorio compr.=compresse
+    flac.=flacone fl.=fiala osp.=ospedale paz.=paziente
     sdr.=sindrome soluz.=soluzione sosp.=sospensione
-    sx.=sinistra
 
-    amm.=amministrazione ass.=associazione aut.=autorizzazione ca.=circa cell.=cellulare
+    amm.=amministrazione ass.=associazione aut.=autorizzazione cell.=cellulare
     comm.=commerciale conf.=confezione coop.=cooperativa corr.=corrente dip.=dipartimento
-    distr.=distribuzione escl.=escluso fatt.=fattura fisc.=fiscale incl.=incluso int.=interno
+    distr.=distribuzione fatt.=fattura fisc.=fiscale int.=interno
     max.=massimo naz.=nazionale ogg.=oggetto pres.=presidente prov.=provincia qt.=quantità
     resp.=responsabile rif.=riferimento scad.=scadenza segr.=segreteria soc.=società
     tel.=telefono univ.=università c.f. p.iva

@@ -3,13 +3,14 @@
 import re
 
 from .abbreviations import ABBREVIATIONS, LEADING, LOOKALIKES, TRAILING
-from .spelling import EMOJI_KEY
+from .spelling import EMOJI_KEY, URL_KEY
 
 # A token's cues are a sum of these flags. First, how it starts.
 LOWER = 1 << 0
 CAPITAL = 1 << 1
 ALL_CAPITALS = 1 << 2
-DIGIT = 1 << 3
+# A number or an address, whose case says nothing.
+CASELESS = 1 << 3
 # A common word that is no name, so that its capital starts a sentence.
 OPENER = 1 << 4
 GREETING = 1 << 5
@@ -68,6 +69,8 @@ _DIVISIONS = """
     allegato art art. articolo cap cap. capitolo capo comma fase fig fig. figura lettera n n.
     paragrafo parte passo punto sezione tab tab. tabella titolo
 """
+# With a capital, these come before a name: `Min. Salute`.
+_INSTITUTIONS = ("min", "sett")
 # Symbols have no stop, but people write one.
 _UNITS = "cl cm dl g gr h hg kg km lt m mcg mg ml mm mq"
 
@@ -130,16 +133,18 @@ def cues_of(form: str, key: str) -> int:
 
 def _word_cues(form: str, key: str) -> int:
     cues = 0 if form in _LOOKALIKES else _BY_KEY.get(key, 0)
-    if _NUMBERING.fullmatch(key):
+    if _NUMBERING.fullmatch(key) and form != "Vi":
         cues |= NUMBERING
-    if form[0].isdigit():
-        return cues | DIGIT
+    if form[0].isdigit() or key == URL_KEY:
+        return cues | CASELESS
     is_capital = form[0].isupper()
     if (len(key) == 1 and is_capital) or ("." in key and _INITIALS.fullmatch(key)):
         # `Serie A` is complete, and `L.` is as often a name's initial as a law.
         cues = cues & ~DANGLING | ABBREVIATION | INITIALS | LACKS_STOP * (key[-1] != ".")
     if not is_capital:
         return cues & ~OPENER | LOWER
+    if key.removesuffix(".") in _INSTITUTIONS:
+        cues &= ~TRAILS
     if form.isupper() and len(key.rstrip("'.")) > 1:
         return cues | CAPITAL | ALL_CAPITALS
     return cues | CAPITAL | OPENER * key.endswith(_OPENER_ENDINGS)
