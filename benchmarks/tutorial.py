@@ -21,7 +21,7 @@ from thinc.api import Softmax, chain, fix_random_seed, set_dropout_rate
 from spacy_it_ctxtagger.engine.forms import read_batch
 from spacy_it_ctxtagger.files.reading import TextFile
 from spacy_it_ctxtagger.formats.treebank import FORM, XPOS, read_sentences
-from spacy_it_ctxtagger.models.over_words import on_cpu
+from spacy_it_ctxtagger.models.ops import on_cpu
 
 ROOT = Path(__file__).parent.parent
 # For each model: its config's path, then the overrides.

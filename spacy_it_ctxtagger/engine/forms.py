@@ -44,7 +44,7 @@ class Forms(Memo):
     """Has a row for each distinct form that it has read."""
 
     def __init__(self, features: FeatureRows | None = None, **dtypes: Any) -> None:
-        """Only the fast path keeps the rows of its `features` here."""
+        """The fast path and training keep the rows of their `features` here."""
         super().__init__(
             spellings=object,
             keys=object,
@@ -52,7 +52,7 @@ class Forms(Memo):
             feature_rows=(np.int32, COLUMN_COUNT),
             **dtypes,
         )
-        self._features = features
+        self.features = features
 
     def read(self, tokens: TokenColumns) -> WordBatch:
         orths = tokens[ORTH]
@@ -79,8 +79,8 @@ class Forms(Memo):
         ]
         spelled = Spelled(spellings, keys, kinds)
         facts = spelled._asdict()
-        if self._features:
-            facts["feature_rows"] = self._features.of_forms(spelled)
+        if self.features:
+            facts["feature_rows"] = self.features.of_forms(spelled)
         return facts
 
 

@@ -1,6 +1,5 @@
 """What a tagger's output columns stand for, and the sets of them that a word may take."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -12,8 +11,7 @@ from spacy.tokens import Doc
 from ..compiled.arrays import Ints, appended
 from ..italian.kinds import allows
 from ..italian.tagset import FUSED_TAGS, SPACE_TAG, upos_of
-from ..italian.words import Word
-from .columns import WORD_ATTRS, feats_of, read_attrs
+from .columns import feats_of, read_attrs
 
 # A UPOS and a tag, either of which may be '' if the training data lacks it.
 Label = tuple[str, str]
@@ -151,18 +149,3 @@ def gold_label(strings: StringStore, pos: int, tag: int) -> Label:
         upos = upos_of(name)
 
     return upos, name
-
-
-def count_words(docs: Sequence[Doc]) -> Counter[Word]:
-    """Count the tokens of gold documents that have a label."""
-    counts: Counter[Word] = Counter()
-    if docs:
-        strings = docs[0].vocab.strings
-        values = read_attrs(docs, WORD_ATTRS)
-        rows = Counter(zip(*values.T.tolist(), strict=True))
-        for (orth, lemma, pos, tag, morph), count in rows.items():
-            label = gold_label(strings, pos, tag)
-            if any(label):
-                word = Word(strings[orth], strings[lemma], *label, feats_of(strings[morph]))
-                counts[word] += count
-    return counts

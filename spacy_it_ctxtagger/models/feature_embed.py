@@ -10,6 +10,7 @@ from thinc.types import Floats2d
 from ..engine.features import IDENTITY_COLUMNS, LEXICON_COLUMNS, FeatureRows
 from ..engine.forms import WordBatch
 from ..pretrained import shipped_lexicon
+from .rows import add_to_rows, sum_rows
 
 FEATURE_DROPOUT = 0.1
 LEAST_WORD_DROPOUT = 0.02
@@ -45,8 +46,10 @@ def feature_embed(
 def forward(
     model: Model[WordBatch, Floats2d], batch: WordBatch, is_train: bool
 ) -> tuple[Floats2d, Callable[[Floats2d], Any]]:
-    ops: Any = model.ops
-    rows = model.attrs["features"].of_forms(batch.forms.spelled())[batch.numbers]
+    forms, features = batch.forms, model.attrs["features"]
+    is_cached = forms.features is features
+    of_forms = forms["feature_rows"] if is_cached else features.of_forms(forms.spelled())
+    rows = of_forms.take(batch.numbers, axis=0)
     if is_train:
         hidden = np.random.random(rows.shape) < FEATURE_DROPOUT
         weight, counts = model.attrs["word_dropout"], model.attrs["row_counts"][rows[:, :1]]
@@ -54,20 +57,18 @@ def forward(
         draws = np.random.random(rates.shape)
         hidden[:, :IDENTITY_COLUMNS] = draws < rates
         hidden[:, LEXICON_COLUMNS] |= draws < rates * UNLISTED_SHARE
-        rows[hidden] = 0
-    rows = np.ascontiguousarray(rows, np.uint32)
+        rows *= ~hidden
 
     def backprop(d_vectors: Floats2d) -> int:
         if not model.has_grad("E"):
             model.set_grad("E", np.zeros_like(model.get_param("E")))
         # Adding in place spares a second array the size of the table.
         d_table = model.get_grad("E")
-        for column in np.ascontiguousarray(rows.T, np.int32):
-            ops.scatter_add(d_table, column, np.ascontiguousarray(d_vectors))
+        add_to_rows(d_table, rows, np.ascontiguousarray(d_vectors))
         d_table[0] = 0
         return 0
 
-    return ops.gather_add(model.get_param("E"), rows), backprop
+    return sum_rows(model.get_param("E"), rows), backprop
 
 
 def init(model: Model[WordBatch, Floats2d], X: WordBatch, Y: Any = None) -> None:

@@ -45,20 +45,25 @@ def forward(
     vectors, batch, words = inputs
     reach = model.attrs["reach"]
     projected, backprop_gates = model.layers[0](vectors, is_train)
-    openings, values = map(np.ascontiguousarray, np.hsplit(projected, 2))
+    # From here, each word has one row for each direction, and so has each of `words` a path.
+    width = model.get_dim("nO") // 2
+    openings, values = (half.copy().reshape(-1, width) for half in np.hsplit(projected, 2))
     scales = 1 / np.sqrt(1 + openings * openings)
     gates = (1 + openings * scales) / 2
-    places = window_places(batch.passages, words, reach)
-    paths = np.stack([places[:, :reach], places[:, :reach:-1]], axis=1)
+    places = 2 * window_places(batch.passages, words, reach)
+    paths = np.hstack([places[:, :reach], places[:, :reach:-1] + 1]).reshape(-1, reach)
     states = _run(gates, values, paths)
 
     def backprop(d_last: Floats) -> Floats:
-        d_gates, d_values = _backprop_run(gates, values, paths, states, d_last.copy())
+        d_last = np.ascontiguousarray(d_last).reshape(-1, width)
+        d_gates, d_values = _backprop_run(gates, values, paths, states, d_last)
         d_openings = d_gates * (scales * scales * scales / 2)
-        d_vectors: Floats = backprop_gates(np.hstack([d_openings, d_values]))
+        d_vectors: Floats = backprop_gates(
+            np.hstack([d.reshape(-1, 2 * width) for d in (d_openings, d_values)])
+        )
         return d_vectors
 
-    return states[:, reach], backprop
+    return states[:, reach].reshape(-1, 2 * width), backprop
 
 
 def init(model: GatedMemory, X: Floats, Y: Any = None) -> None:
@@ -68,39 +73,36 @@ def init(model: GatedMemory, X: Floats, Y: Any = None) -> None:
 
 @jit
 def _run(gates: Floats, values: Floats, paths: Ints) -> Floats:
-    """Give the state before each step of each word's two paths, then the last state."""
-    count, _, reach = paths.shape
-    width = gates.shape[1] // 2
-    states = np.zeros((count, reach + 1, 2 * width), np.float32)
+    """Give the state before each step of each path, then its last state."""
+    count, reach = paths.shape
+    states = np.zeros((count, reach + 1, gates.shape[1]), np.float32)
     for i in range(count):
-        for side in range(2):
-            for step in range(reach):
-                place = np.uint32(paths[i, side, step])
-                if place < len(gates):
-                    for lane in range(width):
-                        k = np.uint32(side * width + lane)
-                        gap = states[i, step, k] - values[place, k]
-                        states[i, step + 1, k] = values[place, k] + gates[place, k] * gap
+        for step, place in enumerate(paths[i]):
+            if place < len(gates):
+                gate, value = gates[place], values[place]
+                before, after = states[i, step], states[i, step + 1]
+                for k in range(len(gate)):
+                    after[k] = value[k] + gate[k] * (before[k] - value[k])
     return states
 
 
 @jit
 def _backprop_run(
-    gates: Floats, values: Floats, paths: Ints, states: Floats, d_states: Floats
+    gates: Floats, values: Floats, paths: Ints, states: Floats, d_last: Floats
 ) -> tuple[Floats, Floats]:
-    """Give the gradients of `gates` and `values`. That of the last states is overwritten."""
-    count, _, reach = paths.shape
-    width = gates.shape[1] // 2
+    """Give the gradients of `gates` and `values`."""
+    count, reach = paths.shape
     d_gates, d_values = np.zeros_like(gates), np.zeros_like(values)
     for i in range(count):
-        for side in range(2):
-            for step in range(reach - 1, -1, -1):
-                place = np.uint32(paths[i, side, step])
-                if place < len(gates):
-                    for lane in range(width):
-                        k = np.uint32(side * width + lane)
-                        d_state = d_states[i, k]
-                        d_gates[place, k] += d_state * (states[i, step, k] - values[place, k])
-                        d_states[i, k] = d_kept = d_state * gates[place, k]
-                        d_values[place, k] += d_state - d_kept
+        d_state = d_last[i].copy()
+        for step in range(reach - 1, -1, -1):
+            place = paths[i, step]
+            if place < len(gates):
+                gate, value, before = gates[place], values[place], states[i, step]
+                d_gate, d_value = d_gates[place], d_values[place]
+                for k in range(len(gate)):
+                    d_gate[k] += d_state[k] * (before[k] - value[k])
+                for k in range(len(gate)):
+                    d_value[k] += d_state[k] - d_state[k] * gate[k]
+                    d_state[k] *= gate[k]
     return d_gates, d_values

@@ -5,18 +5,11 @@ from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
-from thinc.api import Model, NumpyOps, to_numpy
+from thinc.api import Model, to_numpy
 from thinc.types import Floats2d
 
 from ..engine.forms import WordBatch, read_batch
-
-
-def on_cpu(model: Model[Any, Any]) -> Model[Any, Any]:
-    """Keep a model on the CPU, with NumPy's matrix product, which beats BLIS."""
-    ops = NumpyOps(use_blis=False)
-    for node in model.walk():
-        node.ops = ops
-    return model
+from .ops import on_cpu
 
 
 def over_words(

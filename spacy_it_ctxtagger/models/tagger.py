@@ -11,7 +11,8 @@ from thinc.types import Floats2d
 from ..compiled.arrays import Floats, Ints
 from ..engine.forms import WordBatch, read_batch
 from ..engine.network import has_fast_path
-from .over_words import encode_words, on_cpu
+from .ops import on_cpu
+from .over_words import encode_words
 from .projection import projection
 from .second_looks import Encoded, look_again
 

@@ -6,15 +6,17 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example
+from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
-from thinc.api import Optimizer
+from thinc.api import Optimizer, set_dropout_rate
 
 from ..compiled.arrays import Floats, Hashes
 from ..engine.columns import TokenColumns
+from ..engine.forms import Forms, WordBatch, read_batch
 from ..engine.network import has_fast_path
-from ..models.tagger import TaggerModel
+from ..models.tagger import TaggerModel, score_words
 from .docs import doc_batches, write_docs
+from .loss import Decision, Loss
 from .saving import SavedPipe
 
 Result = TypeVar("Result")
@@ -49,9 +51,14 @@ class WindowPipe(SavedPipe):
         self.scorer = scorer
         self.fast = True
         self._engine_settings: dict[str, Any] = {}
+        self._training_forms: Forms | None = None
 
     def _learn_labels(self, references: list[Doc], label_data: Any) -> bool:
         """Start afresh with the labels given, or else the corpus's. Say if there are any."""
+        raise NotImplementedError
+
+    def _decisions(self, examples: Sequence[Example], batch: WordBatch) -> list[Decision]:
+        """Say what is right for each word of the batch of the examples' predicted documents."""
         raise NotImplementedError
 
     def _new_engine(self, **settings: Any) -> Engine:
@@ -131,8 +138,45 @@ class WindowPipe(SavedPipe):
     ) -> dict[str, float]:
         self._require_weights()
         self._engine = None
-        losses = super().update(examples, drop=drop, sgd=sgd, losses=losses)
+        examples, losses = list(examples), {} if losses is None else losses
+        validate_examples(examples, f"{type(self).__name__}.update")
+        losses.setdefault(self.name, 0.0)
+        batch = self._read_for_training([example.predicted for example in examples])
+        if len(batch.positions):
+            set_dropout_rate(self.model, drop)
+            loss = Loss(self._decisions(examples, batch))
+            looks, backprop = score_words(self.model, batch, True, loss.add_and_draw)
+            # The only look, or the second.
+            loss.add(looks[-1])
+            backprop(loss.gradients)
+            losses[self.name] += loss.total
+            if sgd:
+                self.finish_update(sgd)
         return losses
+
+    def _read_for_training(self, docs: list[Doc]) -> WordBatch:
+        """Keep the forms' features from step to step, if the encoder has any."""
+        docs = docs or [Doc(self.vocab)]
+        if not has_fast_path(self.model):
+            return read_batch(docs)
+        features = self.model.get_ref("tok2vec").get_ref("embed").attrs["features"]
+        # An error or an interrupt may leave them half filled, and then they are dropped.
+        forms, self._training_forms = self._training_forms, None
+        if forms is None or forms.features is not features or forms.is_full():
+            forms = Forms(features)
+        batch = forms.read(TokenColumns.of_docs(docs))
+        self._training_forms = forms
+        return batch
+
+    def get_loss(
+        self, examples: Iterable[Example], scores: list[Floats]
+    ) -> tuple[float, list[Floats]]:
+        examples = list(examples)
+        batch = read_batch([example.predicted for example in examples])
+        loss = Loss(self._decisions(examples, batch))
+        for look in scores:
+            loss.add(look)
+        return loss.total, loss.gradients
 
     def finish_update(self, sgd: Optimizer) -> None:
         with self._lock:

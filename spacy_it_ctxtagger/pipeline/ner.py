@@ -1,6 +1,6 @@
 """The `ctx_ner` component."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,11 +9,12 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from ..compiled.arrays import Floats
 from ..engine.entities import BEGIN, INSIDE, OUTSIDE, EntityEngine, column_names
+from ..engine.forms import WordBatch
 from ..models.tagger import TaggerModel
 from .base import WindowPipe
-from .gold import Gold, Loss
+from .gold import Gold
+from .loss import Decision
 from .scorers import score_entities
 
 
@@ -48,11 +49,8 @@ class CtxNer(WindowPipe):
     def _new_engine(self, **settings: Any) -> EntityEngine:
         return EntityEngine(self.model, self._types, **settings)
 
-    def get_loss(
-        self, examples: Iterable[Example], scores: list[Floats]
-    ) -> tuple[float, list[Floats]]:
-        examples = list(examples)
-        gold = Gold(examples, [ENT_IOB, ENT_TYPE])
+    def _decisions(self, examples: Sequence[Example], batch: WordBatch) -> list[Decision]:
+        gold = Gold(examples, batch, [ENT_IOB, ENT_TYPE])
         codes, types = gold.columns
         strings = examples[0].reference.vocab.strings
         names = column_names(self._types)
@@ -61,11 +59,9 @@ class CtxNer(WindowPipe):
         for index, name in enumerate(self._types):
             for column, code in enumerate((BEGIN, INSIDE), 2 * index + 1):
                 truth[:, column] = (codes == code) & (types == strings[name])
-        words = np.flatnonzero(truth.any(axis=1))
+        is_known = truth.any(axis=1)
         gold.add_alternatives([("", name) for name in names], truth)
-        loss = Loss(scores)
-        loss.add(words, range(len(names)), truth[words])
-        return loss.total, loss.gradients
+        return [Decision.among(range(len(names)), is_known, truth)]
 
     def _learn_labels(self, references: list[Doc], label_data: Any) -> bool:
         if label_data is None:

@@ -115,7 +115,11 @@ class SavedPipe(TrainablePipe):
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        kept = {k: v for k, v in vars(self).items() if k not in ("_engine", "_lock")}
+        kept = {
+            k: v
+            for k, v in vars(self).items()
+            if k not in ("_engine", "_training_forms", "_lock")
+        }
         return type(self), (self.vocab, self.model, self.name), (kept, self.scorer)
 
     def __setstate__(self, state: tuple[dict[str, Any], Any]) -> None:

@@ -12,9 +12,10 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Optimizer
 
-from ..compiled.arrays import Flags, Floats
-from ..engine.columns import TokenColumns, read_attrs
-from ..engine.labels import LabelSet, count_words
+from ..compiled.arrays import Flags, Floats, Hashes
+from ..engine.columns import TokenColumns
+from ..engine.forms import WordBatch
+from ..engine.labels import LabelSet
 from ..engine.shortlists import extend_shortlists, start_shortlists
 from ..engine.tag import ATTRS, TagEngine
 from ..italian.lemmas import Lemmatizer
@@ -23,8 +24,10 @@ from ..italian.words import Word
 from ..models.tagger import TaggerModel
 from ..pretrained import shipped_lexicon
 from .base import WindowPipe
+from .loss import Decision
 from .scorers import score_tagger
-from .tagger_loss import tagger_loss
+from .tagger_loss import tagger_decisions
+from .word_tally import WordTally
 
 DEFAULT_ATTRS = ("tag", "pos", "morph", "lemma")
 
@@ -51,8 +54,8 @@ class CtxTagger(WindowPipe):
         self.overwrite = overwrite
         self.scheme = LabelSet()
         self._lemmatizer = Lemmatizer(shipped_lexicon(), {})
-        # Gold lemmas seen in training; the lemmatizer learns them before its next use.
-        self._lemma_counts: Counter[Word] = Counter()
+        # The words seen in training; the lemmatizer learns their lemmas before its next use.
+        self._tally = WordTally()
         self._has_new_lemmas = False
         self._seen = np.zeros(0, np.uint32)
 
@@ -75,7 +78,8 @@ class CtxTagger(WindowPipe):
     @property
     def lemmatizer(self) -> Lemmatizer:
         if self._has_new_lemmas:
-            self._lemmatizer.learn(self._lemma_counts)
+            counts = self._tally.counts().items()
+            self._lemmatizer.learn(Counter({w: n for w, n in counts if w.lemma.strip("_ ")}))
             self._has_new_lemmas = False
         return self._lemmatizer
 
@@ -89,7 +93,7 @@ class CtxTagger(WindowPipe):
 
     def was_trained_on(self, doc: Doc) -> Flags:
         """Tell, for each token, whether the training data had its word in any case."""
-        return _is_among(_word_marks([doc]), self._seen)
+        return _is_among(doc.to_array(LOWER).astype(np.uint32), self._seen)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         attrs = [attr for attr in self.attrs if attr in self.scheme.attrs]
@@ -106,25 +110,19 @@ class CtxTagger(WindowPipe):
         examples = list(examples)
         losses = super().update(examples, drop=drop, sgd=sgd, losses=losses)
         if examples:
-            references = [example.reference for example in examples]
-            self._remember(references, count_words(references))
+            self._remember(*self._tally.add([example.reference for example in examples]))
         return losses
 
-    def get_loss(
-        self, examples: Iterable[Example], scores: list[Floats]
-    ) -> tuple[float, list[Floats]]:
-        loss = tagger_loss(self.scheme, list(examples), scores)
-        return loss.total, loss.gradients
+    def _decisions(self, examples: Sequence[Example], batch: WordBatch) -> list[Decision]:
+        return tagger_decisions(self.scheme, examples, batch)
 
-    def _remember(self, references: list[Doc], counts: Counter[Word]) -> None:
-        """Note the words of gold documents, with their labels and lemmas."""
-        marks = _word_marks(references)
+    def _remember(self, words: list[Word], lowers: Hashes) -> None:
+        """Note what the tally has met for the first time."""
+        marks = lowers.astype(np.uint32)
         if len(unseen := marks[~_is_among(marks, self._seen)]):
             self._seen = np.union1d(self._seen, unseen)
-        extend_shortlists(self.scheme, counts)
-        if with_lemmas := {w: count for w, count in counts.items() if w.lemma.strip("_ ")}:
-            self._lemma_counts.update(with_lemmas)
-            self._has_new_lemmas = True
+        extend_shortlists(self.scheme, words)
+        self._has_new_lemmas = True
 
     def _learn_labels(self, references: list[Doc], label_data: Any) -> bool:
         try:
@@ -137,11 +135,12 @@ class CtxTagger(WindowPipe):
         if not scheme.labels:
             return False
         self.scheme = scheme
-        self._lemmatizer, self._lemma_counts = (Lemmatizer(shipped_lexicon(), {}), Counter())
+        self._lemmatizer, self._tally = Lemmatizer(shipped_lexicon(), {}), WordTally()
         self._seen = self._seen[:0]
-        counts = count_words(references)
-        start_shortlists(scheme, counts, shipped_lexicon())
-        self._remember(references, counts)
+        if references:
+            news = self._tally.add(references)
+            start_shortlists(scheme, self._tally.counts(), shipped_lexicon())
+            self._remember(*news)
         return True
 
     def _add_strings(self) -> None:
@@ -161,7 +160,7 @@ class CtxTagger(WindowPipe):
     def _restore_labels(self, saved: dict[str, Any]) -> None:
         self.scheme = LabelSet(**saved["scheme"])
         self._lemmatizer = Lemmatizer(open_lexicon(saved["lexicon"]), saved["lemmas"])
-        self._lemma_counts, self._has_new_lemmas = Counter(), False
+        self._tally, self._has_new_lemmas = WordTally(), False
         self._seen = saved["seen"]
 
     def _settings(self) -> dict[str, Any]:
@@ -169,10 +168,6 @@ class CtxTagger(WindowPipe):
 
     def _new_engine(self, **settings: Any) -> TagEngine:
         return TagEngine(self.model, self.scheme, self.lemmatizer, **settings)
-
-
-def _word_marks(docs: Sequence[Doc]) -> Any:
-    return read_attrs(docs, [LOWER]).astype(np.uint32)
 
 
 def _is_among(marks: Any, ordered: Any) -> Flags:
