@@ -15,6 +15,7 @@ from ..italian import tagset
 from . import training
 from .evaluate import evaluate
 from .tag import tag
+from .train import CONTEXT_SETTINGS, train
 
 # Typer exports no name for it, and its versions keep it in different packages.
 _UsageError: Any = typer.BadParameter.__base__
@@ -27,6 +28,7 @@ app = typer.Typer(
 )
 app.command()(tag)
 app.command()(evaluate)
+app.command(rich_help_panel="Training", context_settings=CONTEXT_SETTINGS)(train)
 for command in training.COMMANDS:
     app.command(rich_help_panel="Training")(command)
 

@@ -35,7 +35,7 @@ def curve_logger(path: str | None = None, sample: int = 200) -> Callable[..., Lo
         pipe = next(pipe for _, pipe in nlp.pipeline if hasattr(pipe, "loss_per_token"))
         samples = {name: _sample(nlp, name, sample) for name in ("train", "dev")}
         Path(path).parent.mkdir(parents=True, exist_ok=True)
-        Path(path).write_text("")
+        Path(path).touch()
 
         def log_step(info: dict[str, Any] | None) -> None:
             print_row(info)
@@ -44,12 +44,18 @@ def curve_logger(path: str | None = None, sample: int = 200) -> Callable[..., Lo
                 for name, examples in samples.items():
                     row[f"{name}_loss"] = pipe.loss_per_token(examples)
                     row[f"{name}_accuracy"] = _accuracy(nlp, examples)
-                with open(path, "a", encoding="utf-8") as log:
-                    print(json.dumps(row), file=log)
+                _write_row(Path(path), row)
 
         return log_step, finish
 
     return set_up
+
+
+def _write_row(path: Path, row: dict[str, Any]) -> None:
+    """Keep only the rows of earlier steps, which a resumed training does not repeat."""
+    lines = path.read_text(encoding="utf-8").splitlines() if row["step"] else []
+    kept = [line for line in lines if json.loads(line)["step"] < row["step"]]
+    path.write_text("\n".join([*kept, json.dumps(row), ""]), encoding="utf-8")
 
 
 def _sample(nlp: Language, name: str, size: int) -> list[Example]:
