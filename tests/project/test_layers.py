@@ -1,7 +1,11 @@
-"""The package's imports keep to the order in docs/design.md."""
+"""The package's imports keep to the order in docs/design.md, and are all declared."""
 
 import ast
+import configparser
+import re
+import sys
 from graphlib import TopologicalSorter
+from importlib.metadata import packages_distributions
 from importlib.util import resolve_name
 
 from support import ROOT
@@ -15,7 +19,7 @@ LAYERS = [
 
 
 def import_graph():
-    """Map each module to those of ours that it imports, at its top or in a function."""
+    """Map each module to those that it imports, at its top or in a function."""
     paths = {
         ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
         for path in (ROOT / PACKAGE).rglob("*.py")
@@ -30,7 +34,7 @@ def import_graph():
                 source = resolve_name("." * node.level + (node.module or ""), package)
                 names = (f"{source}.{alias.name}" for alias in node.names)
                 graph[module] |= {name if name in paths else source for name in names}
-    return {module: imported & paths.keys() for module, imported in graph.items()}
+    return graph
 
 
 def height(module):
@@ -38,10 +42,24 @@ def height(module):
 
 
 def test_imports_point_down():
-    edges = [(module, other) for module, others in import_graph().items() for other in others]
+    graph = import_graph()
+    edges = [(module, other) for module in graph for other in graph[module] if other in graph]
     assert len(edges) > 100
     assert [edge for edge in edges if height(edge[0]) < height(edge[1])] == []
 
 
 def test_no_import_cycle():
     TopologicalSorter(import_graph()).prepare()
+
+
+def test_every_library_is_a_requirement_or_in_an_extra():
+    setup = configparser.ConfigParser()
+    setup.read(ROOT / "setup.cfg", encoding="utf-8")
+    lists = [setup["options"]["install_requires"], *setup["options.extras_require"].values()]
+    declared = set(re.findall(r"^[\w.-]+", "\n".join(lists), re.MULTILINE))
+    imported = {name.split(".")[0] for names in import_graph().values() for name in names}
+    libraries = imported - sys.stdlib_module_names - {PACKAGE}
+    owners = packages_distributions()
+    names = {owners.get(name, [name])[0].lower().replace("_", "-") for name in libraries}
+    assert "numba" in names
+    assert names - declared == set()
