@@ -1,6 +1,7 @@
 """The commands that `project.yml` runs. Each imports what it needs when it is called."""
 
 import re
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
@@ -14,6 +15,7 @@ from .options import EncodingOption, InputFormatOption, import_spacy
 
 _Output = Annotated[Path, typer.Argument(help="The file to write.")]
 _Gold = Annotated[Path, typer.Argument(exists=True, help="A DocBin, or a folder of them.")]
+_Teacher = Annotated[Path, typer.Argument(exists=True, help="The file that `teach` wrote.")]
 
 
 def convert(
@@ -58,12 +60,36 @@ def convert(
     print(f"Wrote {count} documents.")
 
 
+def written(
+    folder: Annotated[Path, typer.Argument(exists=True, help="Sentences with marked words.")],
+    output: _Output,
+    held_back: Annotated[Path, typer.Argument(help="The file for a tenth of them.")],
+    exclude: Annotated[
+        list[Path] | None, typer.Option(help="Drop the sentences that this file or folder has.")
+    ] = None,
+) -> None:
+    """Convert the written sentences, and list the marks that the lexicon rules out."""
+    files = find_files([folder])
+    for path in (output, held_back):
+        refuse_overwriting(files, path)
+    import_spacy()
+    from ..training.annotated import write_corpus
+    from ..training.selection import is_held_back
+    from ..training.written import read_written
+
+    excluded = [TextFile(path) for path in find_files(exclude)] if exclude else []
+    sentences = list(read_written(map(TextFile, files), excluded, print))
+    for path, is_held in ((output, False), (held_back, True)):
+        part = (tokens for text, tokens in sentences if is_held_back(text) == is_held)
+        print(f"Wrote {write_corpus(path, part)} sentences to {path}.")
+
+
 def generate(
     gold: _Gold,
     output: _Output,
-    count: Annotated[int, typer.Option(min=1, help="How many sentences.")] = 30000,
+    count: Annotated[int, typer.Option(min=1, help="How many sentences.")] = 5000,
 ) -> None:
-    """Generate imperatives, first and second persons, clitics and dialogue."""
+    """Put a corpus's short sentences in quotes and dialogue, with emoji and links."""
     refuse_overwriting([gold], output)
     import_spacy()
     from ..training.annotated import join_sentences, read_corpus, tokens_of, write_corpus
@@ -74,32 +100,54 @@ def generate(
 
 
 def teach(
-    gold: _Gold,
+    gold: Annotated[
+        list[Path], typer.Argument(exists=True, help="DocBins, or folders of them.")
+    ],
     output: _Output,
     encoder: Annotated[
         str, typer.Option(help="A Hugging Face name or a folder.")
     ] = "FacebookAI/xlm-roberta-base",
     epochs: Annotated[int, typer.Option(min=1)] = 3,
     learn_rate: float = 6e-5,
+    start: Annotated[
+        Path | None, typer.Option(exists=True, help="An earlier teacher to go on from.")
+    ] = None,
 ) -> None:
     """Fine-tune a transformer on gold data. Run it again to resume."""
-    refuse_overwriting([gold], output)
+    refuse_overwriting(gold, output)
     from ..training.annotated import read_corpus
     from ..training.teacher import train_teacher
 
     train_teacher(
-        read_corpus(gold), output, encoder=encoder, epochs=epochs, learn_rate=learn_rate
+        [doc for path in gold for doc in read_corpus(path)],
+        output,
+        encoder=encoder,
+        epochs=epochs,
+        learn_rate=learn_rate,
+        start=start,
     )
 
 
 def label(
-    teacher: Annotated[Path, typer.Argument(exists=True, help="The file that `teach` wrote.")],
+    teacher: _Teacher,
     paths: Annotated[list[Path], typer.Argument(metavar="FILES...", help="Raw text.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="A folder for DocBins.")],
+    output: Annotated[
+        list[Path],
+        typer.Option("--output", "-o", help="A folder for DocBins; may be repeated."),
+    ],
     input_format: InputFormatOption = None,
     match: Annotated[
-        str, typer.Option(help="Label only the units that this regular expression finds.")
+        str, typer.Option(help="Label only the texts that this regular expression finds.")
     ] = "",
+    tokens: Annotated[
+        int | None,
+        typer.Option(
+            min=1, help="Label about this many, where the shipped tagger is least sure."
+        ),
+    ] = None,
+    hold_back: Annotated[
+        bool, typer.Option("--hold-back", help="Leave a tenth of the texts out, to measure on.")
+    ] = False,
     encoding: EncodingOption = "utf-8",
 ) -> None:
     """Label raw text with a teacher. Run it again to resume."""
@@ -107,18 +155,27 @@ def label(
         pattern = re.compile(match)
     except re.error as error:
         raise InputError(f"--match: {error}") from None
-    from ..formats.inputs import read_texts
+    from ..formats.inputs import InputText, read_texts
     from ..training.label import label_text
+    from ..training.selection import is_held_back, most_doubtful
 
     files = [TextFile(path, encoding) for path in find_files(paths)]
-    input_texts = (
-        input_text for file in files for input_text in read_texts(file, input_format)
+    texts: Iterable[InputText] = (
+        text
+        for file in files
+        for text in read_texts(file, input_format)
+        if pattern.search(text.text) and not (hold_back and is_held_back(text.text))
     )
-    label_text(
-        teacher,
-        (input_text for input_text in input_texts if pattern.search(input_text.text)),
-        output,
-    )
+    label_text(teacher, most_doubtful(texts, tokens) if tokens else texts, output)
+
+
+def complete(teacher: _Teacher, sentences: _Gold, output: _Output) -> None:
+    """Label what some sentences leave blank, and list the tags that the teacher rejects."""
+    refuse_overwriting([teacher, sentences], output)
+    from ..training.annotated import read_corpus
+    from ..training.label import complete_labels
+
+    complete_labels(teacher, read_corpus(sentences), output, print)
 
 
 def ship(pipeline: Annotated[Path, typer.Argument(exists=True, file_okay=False)]) -> None:
@@ -130,12 +187,20 @@ def ship(pipeline: Annotated[Path, typer.Argument(exists=True, file_okay=False)]
         print(f"Wrote {path}.")
 
 
-def lexicon() -> None:
-    """Rebuild the package's lexicon from Morph-it!. The weights must then be retrained."""
+def lexicon(
+    dictionaries: Annotated[
+        Path, typer.Argument(exists=True, file_okay=False, help="Morph-it! and Wiktionary.")
+    ],
+    paths: Annotated[list[Path], typer.Argument(metavar="FILES...", help="Raw text.")],
+) -> None:
+    """Rebuild the package's lexicon. The weights must then be retrained."""
     from ..pretrained import LEXICON
-    from ..training.morphit import build_lexicon
+    from ..training.lexicon.build import build_lexicon
+    from ..training.lexicon.dictionaries import read_dictionaries
+    from ..training.lexicon.usage import Usage
 
-    write_bytes(LEXICON, build_lexicon())
+    usage = Usage(line for path in find_files(paths) for _, line in TextFile(path).lines())
+    write_bytes(LEXICON, build_lexicon(read_dictionaries(dictionaries, usage), usage))
 
 
-COMMANDS = (convert, generate, teach, label, ship, lexicon)
+COMMANDS = (convert, written, generate, teach, complete, label, ship, lexicon)

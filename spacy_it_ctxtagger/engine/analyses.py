@@ -11,6 +11,7 @@ from ..compiled.arrays import Flags, Hashes, Ints
 from ..compiled.jit import jit
 from ..compiled.memo import Memo
 from ..italian.lemmas import Lemmatizer
+from ..italian.stato import STATO, STATO_REACH, lemma_of_stato
 from ..italian.tagset import FUSED_TAGS, SPACE_TAG
 from .forms import MAX_FORMS, WordBatch
 from .labels import LabelSet
@@ -51,12 +52,24 @@ class Analyses:
         )
         orths = words.tokens[ORTH]
         values = _spread(self._memo["values"], numbers, words.positions, self._of_space, orths)
+        if self._has_stato and LEMMA in self._rows:
+            for word in self._memo["is_stato"].take(numbers).nonzero()[0].tolist():
+                lemma = self._lemma_of_stato(words, labels, word)
+                values[self._rows[LEMMA], words.positions[word]] = self._strings.add(lemma)
         self._strings.restore(values.ravel())
         return {attr: values[row] for attr, row in self._rows.items()}
 
+    def _lemma_of_stato(self, words: WordBatch, labels: Ints, word: int) -> str:
+        near = np.arange(max(word - STATO_REACH, 0), min(word + STATO_REACH + 1, len(labels)))
+        near = near[words.passages[near] == words.passages[word]]
+        keys = words.forms["keys"][words.numbers[near]]
+        upos = [self._labels[label][0] for label in labels[near]]
+        return lemma_of_stato(list(keys), upos, word - near[0])
+
     def _start(self, vocab: Vocab) -> None:
         self._vocab, self._strings = vocab, Strings(vocab)
-        self._memo = Memo(values=(np.uint64, len(_ATTRS)))
+        self._memo = Memo(values=(np.uint64, len(_ATTRS)), is_stato=np.bool_)
+        self._has_stato = False
         add = self._strings.add
         self._of_label = np.array(
             [(add(tag), add(upos)) for upos, tag in self._labels], np.uint64
@@ -72,12 +85,18 @@ class Analyses:
             words.numbers.take(new),
             labels.take(new),
         )
+        keys, entries = (
+            words.forms[name].take(numbers).tolist() for name in ("keys", "entries")
+        )
+        if words.forms.lexicon is not self._lemmatizer.lexicon:
+            keys, found = self._lemmatizer.lexicon.standardise(keys)
+            entries = found.tolist()
         completed = map(
             self._lemmatizer.complete,
             texts,
             words.forms["spellings"].take(numbers).tolist(),
-            words.forms["keys"].take(numbers).tolist(),
-            words.forms["entries"].take(numbers).tolist(),
+            keys,
+            entries,
             map(self._labels.__getitem__, labels.tolist()),
             map(self._bundles.__getitem__, bundles.take(new).tolist()),
         )
@@ -93,7 +112,16 @@ class Analyses:
             morphs,
             lemmas,
         )
-        return {"values": values}
+        stato = [
+            key in STATO
+            and self._labels[label][0] == "VERB"
+            and "Part" in self._bundles[bundle]
+            for key, label, bundle in zip(
+                keys, labels.tolist(), bundles.take(new).tolist(), strict=True
+            )
+        ]
+        self._has_stato |= any(stato) and self._lemmatizer.lexicon is words.forms.lexicon
+        return {"values": values, "is_stato": stato}
 
 
 @jit

@@ -4,7 +4,7 @@ A hash of 0 means "does not apply". Saved weights depend on the hashes: a change
 version of the `WindowEncoder` architecture.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from thinc.api import deserialize_attr, serialize_attr
@@ -13,26 +13,17 @@ from ..compiled.arrays import Hashes, Ints, code_points
 from ..compiled.hashing import end_of, hash_codes, mix
 from ..compiled.jit import jit
 from ..compiled.key_table import KeyTable
-from ..italian.kinds import ONE_CLITIC, TWO_CLITICS
-from ..italian.lexicon import Lexicon, open_lexicon
+from ..italian.lexicon import Lexicon, Spelled, open_lexicon
 from ..italian.spelling import shape_of
 
 # The first columns name the word itself, and are hidden more often in training.
 IDENTITY_COLUMNS = 2
 # The last ones come from the lexicon.
 LEXICON_COLUMNS = slice(12, None)
-COLUMN_COUNT = 18
+COLUMN_COUNT = 20
 
 _ZERO, _NINE, _LOWER_CASE = ord("0"), ord("9"), ord("x")
 _NO_FEATURES = np.zeros(1, np.uint64)
-
-
-class Spelled(NamedTuple):
-    """What some forms' letters alone say of them."""
-
-    spellings: list[str]
-    keys: list[str]
-    kinds: list[int]
 
 
 class FeatureRows:
@@ -75,12 +66,10 @@ def _load_rows(_: FeatureRows, saved: Any, name: str, model: Any) -> FeatureRows
 
 def feature_hashes(forms: Spelled, lexicon: Lexicon) -> Hashes:
     """Give a row of `COLUMN_COUNT` hashes for each form."""
-    entries = lexicon.entry_numbers.get_all(forms.keys)
-    texts = [
-        f"{key}\0{shape_of(spelling)}\0"
-        f"{lexicon.clitic_summary(key) if kind & (ONE_CLITIC | TWO_CLITICS) else ''}\0"
-        for spelling, key, kind in zip(*forms, strict=True)
-    ]
+    if forms.lexicon is not lexicon:
+        forms = lexicon.spell(forms.spellings)
+    entries = forms.entries
+    texts = map("{}\0{}\0{}\0".format, forms.keys, map(shape_of, forms.spellings), forms.hosts)
     hashes = np.empty((len(entries), COLUMN_COUNT), np.uint64)
     _hash_features(code_points("".join(texts)), entries, lexicon.summaries, hashes)
     return hashes
@@ -99,7 +88,7 @@ def _hash_features(texts: Any, entries: Ints, summaries: Hashes, hashes: Hashes)
                 codes[i] = _ZERO
         length, shape = end - start, hash_codes(codes, end + 1, shape_end)
         is_lower_case = shape_end == end + 2 and codes[end + 1] == _LOWER_CASE
-        classes, cells, inflection = summaries[entries[form]]
+        classes, cells, inflection, shares, likeliest = summaries[entries[form]]
         row = hashes[form]
         row[:] = 0
         row[0] = hash_codes(codes, start, end)
@@ -119,6 +108,7 @@ def _hash_features(texts: Any, entries: Ints, summaries: Hashes, hashes: Hashes)
         row[13], row[14] = mix(shape, classes), mix(row[3], classes)
         row[15], row[16] = cells, inflection
         row[17] = hash_codes(codes, shape_end + 1, clitics_end)
+        row[18], row[19] = shares, likeliest
         for column in range(COLUMN_COUNT):
             if row[column]:
                 row[column] = mix(row[column], column)

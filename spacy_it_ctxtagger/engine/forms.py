@@ -1,6 +1,7 @@
 """All that is known about a form, worked out once, and the words of a batch as forms."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,11 +13,10 @@ from ..compiled.arrays import Ints
 from ..compiled.jit import jit
 from ..compiled.memo import Memo
 from ..italian.cues import cues_of
-from ..italian.kinds import SPACE, SYMBOL, space_kind, word_kind
-from ..italian.lexicon import Lexicon
-from ..italian.spelling import key_of, spelling_of
+from ..italian.kinds import SPACE
+from ..italian.lexicon import Lexicon, Spelled, empty_lexicon
 from .columns import TokenColumns
-from .features import COLUMN_COUNT, FeatureRows, Spelled
+from .features import COLUMN_COUNT, FeatureRows
 from .labels import CandidateSets, LabelSet
 
 # An engine starts afresh after this many distinct forms.
@@ -43,16 +43,21 @@ class WordBatch(NamedTuple):
 class Forms(Memo):
     """Has a row for each distinct form that it has read."""
 
-    def __init__(self, features: FeatureRows | None = None, **dtypes: Any) -> None:
+    def __init__(
+        self, features: FeatureRows | None = None, lexicon: Lexicon | None = None, **dtypes: Any
+    ) -> None:
         """The fast path and training keep the rows of their `features` here."""
         super().__init__(
             spellings=object,
             keys=object,
             kinds=np.int32,
+            entries=np.int32,
+            hosts=object,
             feature_rows=(np.int32, COLUMN_COUNT),
             **dtypes,
         )
         self.features = features
+        self.lexicon = lexicon or (features and features.lexicon) or empty_lexicon()
 
     def read(self, tokens: TokenColumns) -> WordBatch:
         orths = tokens[ORTH]
@@ -65,27 +70,27 @@ class Forms(Memo):
 
     def spelled(self) -> Spelled:
         """List all the forms, in the order of their rows."""
-        return Spelled(*(self[name][: self.count].tolist() for name in Spelled._fields))
+        spellings, keys, kinds, entries, hosts = (
+            self[name][: self.count] for name in Spelled._fields[:-1]
+        )
+        return Spelled(
+            list(spellings), list(keys), kinds.tolist(), entries, list(hosts), self.lexicon
+        )
 
     def is_full(self) -> bool:
         return self.count > MAX_FORMS
 
     def _describe(self, texts: list[str]) -> dict[str, Any]:
-        spellings = list(map(spelling_of, texts))
-        keys = list(map(key_of, spellings))
-        kinds = [
-            space_kind(text) if text.isspace() else word_kind(key)
-            for text, key in zip(texts, keys, strict=True)
-        ]
-        spelled = Spelled(spellings, keys, kinds)
+        spelled = self.lexicon.spell(texts)
         facts = spelled._asdict()
+        del facts["lexicon"]
         if self.features:
             facts["feature_rows"] = self.features.of_forms(spelled)
         return facts
 
 
 class TaggerForms(Forms):
-    """Also has each form's entry in the lexicon, and the set of labels that it can take."""
+    """Also has the set of labels that each form can take, and its sets of bundles."""
 
     def __init__(
         self,
@@ -97,11 +102,11 @@ class TaggerForms(Forms):
         finds_starts: bool,
     ) -> None:
         """With `finds_starts`, it has the cues and lengths that the sentence rules read."""
-        super().__init__(
-            features, entries=np.int32, label_sets=np.int32, cues=np.int32, lengths=np.int32
-        )
-        self._lexicon, self._finds_starts = lexicon, finds_starts
-        self._of_kind = [sets.number(labels.candidates(kind)) for kind in range(SYMBOL + 1)]
+        names = "label_sets", "bundle_sets", "cues", "lengths"
+        super().__init__(features, lexicon, **dict.fromkeys(names, np.int32))
+        self._finds_starts = finds_starts
+        self._of_kind = cache(lambda kind: sets.number(labels.candidates(kind)))
+        self._of_entry = labels.open_bundles.number_in(sets, labels.label_bundles)
         self._of_spelling = {
             spelling: sets.number(shortlist)
             for spelling, shortlist in labels.shortlists.items()
@@ -110,9 +115,9 @@ class TaggerForms(Forms):
 
     def _describe(self, texts: list[str]) -> dict[str, Any]:
         facts = super()._describe(texts)
-        facts["entries"] = self._lexicon.entry_numbers.get_all(facts["keys"])
+        facts["bundle_sets"] = self._of_entry.take(facts["entries"], mode="clip")
         # White space has a negative kind, and its set is never used.
-        by_kind = map(self._of_kind.__getitem__, facts["kinds"])
+        by_kind = (self._of_kind(max(kind, 0)) for kind in facts["kinds"])
         facts["label_sets"] = list(map(self._of_spelling.get, facts["spellings"], by_kind))
         if self._finds_starts:
             facts["cues"] = list(map(cues_of, texts, facts["keys"]))

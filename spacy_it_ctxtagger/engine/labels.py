@@ -1,20 +1,37 @@
 """What a tagger's output columns stand for, and the sets of them that a word may take."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.attrs import MORPH, POS, SENT_START, TAG
 from spacy.strings import StringStore
 from spacy.tokens import Doc
 
-from ..compiled.arrays import Ints, appended
+from ..compiled.arrays import Ints
 from ..italian.kinds import allows
 from ..italian.tagset import FUSED_TAGS, SPACE_TAG, upos_of
 from .columns import feats_of, read_attrs
 
 # A UPOS and a tag, either of which may be '' if the training data lacks it.
 Label = tuple[str, str]
+
+
+class OpenBundles(NamedTuple):
+    """The bundles that fit each entry of a lexicon. Without any, all fit every word."""
+
+    # Lists of columns; for each group of entries, a list's place under each label;
+    # and each entry's group. Group 0 has each label's whole list.
+    sets: Sequence[Sequence[int]] = ()
+    groups: Any = None
+    group_of_entry: Any = None
+
+    def number_in(self, sets: "CandidateSets", label_bundles: list[list[int]]) -> Ints:
+        """Add these to `sets`, and give each entry's number there."""
+        numbers = np.array(list(map(sets.number, self.sets or label_bundles)), np.int32)
+        if not self.sets:
+            return sets.number_by_label(numbers[None])
+        return sets.number_by_label(numbers.take(self.groups)).take(self.group_of_entry)
 
 
 class LabelSet:
@@ -27,6 +44,7 @@ class LabelSet:
         label_bundles: Sequence[Sequence[int]] = (),
         attrs: Sequence[str] = (),
         shortlists: Iterable[tuple[str, list[int]]] | Mapping[str, list[int]] = (),
+        open_bundles: Sequence[Any] = (),
     ) -> None:
         self.labels: list[Label] = [(upos, tag) for upos, tag in labels]
         self.bundles = list(bundles)
@@ -36,6 +54,7 @@ class LabelSet:
         self.attrs = list(attrs)
         # For each common spelling, the only labels that it can take.
         self.shortlists = dict(shortlists)
+        self.open_bundles = OpenBundles(*open_bundles)
         self.first_bundle = len(self.labels)
         self.width = len(self.labels) + len(self.bundles) + 2
         self.sentence_columns = [self.width - 2, self.width - 1]
@@ -84,7 +103,7 @@ class LabelSet:
         return (*sorted(tags), SPACE_TAG) if tags else ()
 
     def saved(self) -> dict[str, Any]:
-        names = ("labels", "bundles", "label_bundles", "attrs", "shortlists")
+        names = ("labels", "bundles", "label_bundles", "attrs", "shortlists", "open_bundles")
         return {name: getattr(self, name) for name in names}
 
     def candidates(self, kind: int, kept: Label = ("", "")) -> list[int]:
@@ -111,7 +130,6 @@ class CandidateSets:
         self.columns: list[list[int]] = []
         self.following: Ints = np.zeros((0, label_count), np.int32)
         self._numbers: dict[tuple[int, ...], int] = {}
-        self._following_count = 0
 
     def number(self, columns: Iterable[int]) -> int:
         """Give a set's number, adding the set if it is new."""
@@ -121,12 +139,11 @@ class CandidateSets:
             self.columns.append(list(key))
         return self._numbers[key]
 
-    def number_by_label(self, sets: Iterable[Iterable[int]]) -> int:
-        """Give a negative number that stands for these sets, one to follow each label."""
-        row = self._following_count
-        self.following = appended(self.following, row, [list(map(self.number, sets))])
-        self._following_count += 1
-        return ~row
+    def number_by_label(self, sets: Ints) -> Ints:
+        """Give a negative number for each row of set numbers, which has one for each label."""
+        first = len(self.following)
+        self.following = np.concatenate([self.following, sets])
+        return ~np.arange(first, len(self.following), dtype=np.int32)
 
 
 def matching(labels: Iterable[Label], wanted: Label) -> list[int]:

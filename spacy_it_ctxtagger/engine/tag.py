@@ -9,6 +9,7 @@ from thinc.api import Model
 from ..compiled.arrays import Floats, Hashes, Ints
 from ..errors import WeightsError
 from ..italian.lemmas import Lemmatizer
+from ..italian.lexicon import Lexicon
 from .analyses import Analyses
 from .columns import TokenColumns, feats_of
 from .decoder import decoder_for, softmax
@@ -26,6 +27,7 @@ class TagEngine:
         self,
         model: Model,
         labels: LabelSet,
+        lexicon: Lexicon,
         lemmatizer: Lemmatizer,
         *,
         attrs: Sequence[str],
@@ -51,17 +53,13 @@ class TagEngine:
         self._sets = sets = CandidateSets(len(labels.labels))
         self.decoder = decoder_for(model, sets, fast)
         self.forms = TaggerForms(
-            self.decoder.features,
-            lemmatizer.lexicon,
-            labels,
-            sets,
-            finds_starts=self._finds_starts,
+            self.decoder.features, lexicon, labels, sets, finds_starts=self._finds_starts
         )
         self._analyses = Analyses(labels, lemmatizer, self._word_attrs)
         # A word's decisions are its label, bundle and boundary, as far as they are needed.
         decisions = [0] if self._word_attrs else []
         if self._needs_bundles:
-            decisions.append(sets.number_by_label(labels.label_bundles))
+            decisions.append(0)
         if self._finds_starts:
             decisions.append(sets.number(labels.sentence_columns))
         self._decisions = np.array(decisions, np.int32)[:, None]
@@ -75,6 +73,8 @@ class TagEngine:
         choices = self._decisions.repeat(len(words.numbers), axis=1)
         if self._word_attrs:
             choices[0] = self._label_sets(words)
+        if self._needs_bundles:
+            choices[1] = self.forms["bundle_sets"].take(words.numbers)
         self.decoder.decide(words, choices)
 
         columns = {}

@@ -3,9 +3,10 @@
 import re
 from functools import cache, lru_cache
 
-from .conjugation import GERUND, INFINITIVE, cells_of
+from .cells import GERUND, INFINITIVE, PARTICIPLES, finite
 from .spelling import APOSTROPHES, key_of, spelling_of
 from .tagset import FUSED_TAGS, upos_of
+from .variants import without_drawing_out
 from .words import Word
 
 _ARTICLES = {
@@ -31,7 +32,12 @@ CONTRACTIONS = {
         ("il", "lo", "la", "l'", "l'", "i", "gli", "gl'", "le"),
         strict=True,
     )
-} | {"dè": ("di", "i"), "cò": ("con", "i"), "pè": ("per", "i")}
+} | {
+    short: (preposition, "i")
+    for short, preposition in zip(
+        "dè à dà nè sù cò pè".split(), "di a da in su con per".split(), strict=True
+    )
+}
 
 _CLITICS = {
     **dict.fromkeys(("mi", "me"), "Number=Sing|Person=1|"),
@@ -61,6 +67,8 @@ _DATIVE_VERBS = frozenset(
 )
 # A one-syllable imperative doubles the clitic's consonant, except in `gli`.
 _SHORT_IMPERATIVE = re.compile("(?:ri)?(?:da|di|fa|sta|va)")
+_PARTICIPLE = re.compile("[st][aei]$")
+_IMPERFECT = re.compile("[aei]va$")
 
 
 @lru_cache(maxsize=4096)
@@ -94,12 +102,6 @@ def _host(stem: str, clitic: str) -> str:
     if len(stem) == 2:
         return stem if clitic[0] == "g" and _SHORT_IMPERATIVE.fullmatch(stem) else ""
     return stem if stem[-1] in "aeior" else ""
-
-
-def attach_clitics(host: str, clitics: str) -> str:
-    """Write a verb form and its clitics as one word."""
-    doubles = _SHORT_IMPERATIVE.fullmatch(host) and not clitics.startswith("g")
-    return host + clitics[0] * bool(doubles) + clitics
 
 
 def split_key(key: str, tag: str) -> tuple[str, ...] | None:
@@ -140,7 +142,8 @@ def split_token(token: Word) -> list[Word]:
     """Give the syntactic words of an annotated token; most tokens are one word."""
     if token.xpos not in FUSED_TAGS:
         return [token]
-    keys = split_key(key_of(spelling_of(token.form)), token.xpos)
+    key = key_of(spelling_of(token.form))
+    keys = split_key(key, token.xpos) or split_key(without_drawing_out(key), token.xpos)
     if keys is None:
         return [token]
     words = words_of(keys, token.xpos, token.lemma.partition(" ")[0])
@@ -155,9 +158,7 @@ def words_of(keys: tuple[str, ...], tag: str, host_lemma: str) -> list[Word]:
     if tag == "PC_PC":
         return list(map(clitic_word, keys))
     host, (host_tag, _, clitic_tags) = keys[0], tag.partition("_")
-    feats = ""
-    if host_tag != "B":
-        feats = host_cell(cells_of(host, host_lemma or _likely_lemma(host)), keys[1])
+    feats = "" if host_tag == "B" else _cell_of_host(host, host_lemma, keys[1])
     clitics = _attached(keys[1:], clitic_tags, host_lemma in _DATIVE_VERBS)
     return [Word(host, host_lemma, upos_of(host_tag), host_tag, feats), *clitics]
 
@@ -173,11 +174,29 @@ def _attached(keys: tuple[str, ...], tags: str, is_dative: bool) -> tuple[Word, 
     return tuple(words)
 
 
-def _likely_lemma(host: str) -> str:
-    """Stand in for a missing lemma, well enough to tell the host's cell."""
+def _cell_of_host(host: str, lemma: str, clitic: str) -> str:
+    """Give the cell of a verb form that has clitics. Few can, so its ending tells which."""
     if host[-1] == "r":
-        return host + "e"
-    return re.sub("a(te|ndo)?$", "are", host)
+        return INFINITIVE
+    if host.endswith("ndo") and len(host) > 4:
+        return GERUND
+    is_reflexive = clitic in ("si", "se")
+    if host.endswith("iamo"):
+        return finite("Imp", "Pres", "1", "Plur")
+    # `aspettalo` is made on its verb's stem, and `fattala` is not.
+    is_present = host[:-1].rstrip("hi") == lemma[:-3].rstrip("i") or lemma == ""
+    if host.endswith(("ate", "ete", "ite")) and not is_reflexive:
+        return finite("Imp", "Pres", "2", "Plur")
+    if host[-1] == "o" and is_reflexive and host[-2] == "n":
+        return finite("Ind", "Pres", "3", "Plur")
+    is_participle = _PARTICIPLE.search(host) and not _SHORT_IMPERATIVE.fullmatch(host)
+    if host[-1] == "o" or (is_participle and not is_present):
+        return PARTICIPLES[host[-1]]
+    if _IMPERFECT.search(host) and not is_present:
+        return finite("Ind", "Imp", "3", "Sing")
+    if is_reflexive or host[-1] == "e":
+        return finite("Ind", "Pres" if is_present or is_reflexive else "Past", "3", "Sing")
+    return finite("Imp", "Pres", "2", "Sing")
 
 
 def _spelled_like(form: str, words: list[Word]) -> list[Word]:

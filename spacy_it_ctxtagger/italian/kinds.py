@@ -4,6 +4,7 @@ import re
 
 from .fused import CLITIC_ENDINGS, CLITIC_PAIRS, CONTRACTIONS, clitic_splits
 from .spelling import EMOJI_KEY, URL_KEY
+from .tagset import VERB_TAGS
 
 # White space has a negative kind: -1, less the number of its line breaks, up to two.
 SPACE = -1
@@ -16,6 +17,8 @@ CLITIC_PAIR = 8
 ECCO = 16
 MARK = 32
 SYMBOL = 64
+# It is a verb only with its clitics split off: `aprimi`.
+NEEDS_SPLIT = 128
 
 _FUSED_KINDS = {
     "E_RD": CONTRACTION,
@@ -63,4 +66,6 @@ def allows(kind: int, upos: str, tag: str) -> bool:
     if kind == MARK and upos in _NEEDS_LETTERS:
         return False
     needed = _FUSED_KINDS.get(tag)
+    if kind & NEEDS_SPLIT and tag in VERB_TAGS:
+        return False
     return needed is None or kind & (needed | ECCO) == needed

@@ -14,7 +14,8 @@ INSIDE_WORD = f"\u0300-\u036f{_INVISIBLE}"
 EMOJI = "\u203c\u2049\u2190-\u21ff\u2300-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff"
 DOMAINS = "it|com|org|net|eu|gov|edu|info|io|ch|tv|ly"
 
-_GRAVE = dict(zip("aeiouAEIOU", "àèìòùÀÈÌÒÙ", strict=True))
+GRAVE = dict(zip("aeiouAEIOU", "àèìòùÀÈÌÒÙ", strict=True))
+UNACCENTED = {accented: plain for plain, accented in GRAVE.items()}
 _PLAIN = str.maketrans(
     {
         **dict.fromkeys(APOSTROPHES, "'"),
@@ -58,8 +59,8 @@ def spelling_of(word: str) -> str:
     if word.isascii() and word.isalpha():
         return word
     word = compose(word.translate(_PLAIN)) or word
-    if word[-1] == "'" and word[-2:-1] in _GRAVE:
-        return word[:-2] + _GRAVE[word[-2]]
+    if word[-1:] == "'" and word[-2:-1] in GRAVE:
+        return word[:-2] + GRAVE[word[-2]]
     return word
 
 

@@ -15,7 +15,7 @@ from ..engine.columns import TokenColumns
 from ..engine.forms import Forms, WordBatch, read_batch
 from ..engine.network import has_fast_path
 from ..models.tagger import TaggerModel, score_words
-from .docs import doc_batches, write_docs
+from .docs import doc_batches, read_docs, write_docs
 from .loss import Decision, Loss
 from .saving import SavedPipe
 
@@ -84,7 +84,7 @@ class WindowPipe(SavedPipe):
     def predict(self, docs: Iterable[Doc]) -> dict[int, Hashes]:
         """Give columns of new values for the tokens of documents that share a vocabulary."""
         batch = list(docs) or [Doc(self.vocab)]
-        return self._run(lambda it: it.annotate(TokenColumns.of_docs(batch, it.inputs)))
+        return self._run(lambda it: it.annotate(read_docs(batch, it.inputs)))
 
     def set_annotations(self, docs: Iterable[Doc], columns: dict[int, Hashes]) -> None:
         write_docs(list(docs), columns)

@@ -1,14 +1,16 @@
-"""Group `Doc`s into batches, and write columns of values into them."""
+"""Group `Doc`s into batches, read them as columns, and write columns into them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 
 import numpy as np
-from spacy.attrs import MORPH
+from spacy.attrs import MORPH, NORM, ORTH
 from spacy.tokens import Doc, MorphAnalysis
 
 from ..compiled.arrays import Hashes
 from ..compiled.key_table import KeyTable
+from ..engine.columns import TokenColumns
+from .norms import SPECIAL_NORMS
 
 # Documents are read and written while they are still in the processor's cache.
 TOKENS_PER_BATCH = 8192
@@ -31,6 +33,14 @@ def doc_batches(stream: Iterable[Doc], max_docs: int) -> Iterator[list[Doc]]:
             docs, tokens = [], 0
     if docs:
         yield docs
+
+
+def read_docs(docs: Sequence[Doc], attrs: Sequence[int]) -> TokenColumns:
+    """Read documents for an engine, with a special case's NORM in the place of its form."""
+    tokens = TokenColumns.of_docs(docs, attrs)
+    for orth, norm in tokens.vocab.cfg.get(SPECIAL_NORMS, ()):
+        tokens[ORTH][(tokens[ORTH] == orth) & (tokens[NORM] == norm)] = norm
+    return tokens
 
 
 def write_docs(docs: Sequence[Doc], columns: Mapping[int, Hashes]) -> None:

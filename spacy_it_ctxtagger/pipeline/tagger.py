@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from spacy.attrs import LOWER
+from spacy.attrs import LOWER, ORTH
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -16,6 +16,7 @@ from ..compiled.arrays import Flags, Floats, Hashes
 from ..engine.columns import TokenColumns
 from ..engine.forms import WordBatch
 from ..engine.labels import LabelSet
+from ..engine.open_bundles import open_bundles
 from ..engine.shortlists import extend_shortlists, start_shortlists
 from ..engine.tag import ATTRS, TagEngine
 from ..italian.lemmas import Lemmatizer
@@ -24,6 +25,7 @@ from ..italian.words import Word
 from ..models.tagger import TaggerModel
 from ..pretrained import shipped_lexicon
 from .base import WindowPipe
+from .docs import read_docs
 from .loss import Decision
 from .scorers import score_tagger
 from .tagger_loss import tagger_decisions
@@ -53,7 +55,8 @@ class CtxTagger(WindowPipe):
         self.attrs = tuple(attrs)
         self.overwrite = overwrite
         self.scheme = LabelSet()
-        self._lemmatizer = Lemmatizer(shipped_lexicon(), {})
+        self._lexicon = shipped_lexicon()
+        self._lemmatizer = Lemmatizer(self._lexicon, {})
         # The words seen in training; the lemmatizer learns their lemmas before its next use.
         self._tally = WordTally()
         self._has_new_lemmas = False
@@ -68,7 +71,7 @@ class CtxTagger(WindowPipe):
     def label_data(self) -> dict[str, Any]:
         """The labels and bundles, as JSON: what `initialize` takes as `labels`."""
         saved = self.scheme.saved()
-        del saved["shortlists"]
+        del saved["shortlists"], saved["open_bundles"]
         return saved | {"labels": list(map(list, self.scheme.labels))}
 
     @property
@@ -85,7 +88,7 @@ class CtxTagger(WindowPipe):
 
     def probabilities(self, doc: Doc) -> Floats:
         """Give an array with a row for each token and a column for each of `labels`."""
-        return self.token_probabilities(TokenColumns.of_docs([doc]))
+        return self.token_probabilities(read_docs([doc], [ORTH]))
 
     def token_probabilities(self, tokens: TokenColumns) -> Floats:
         """Do as `probabilities`, for the tokens of many documents."""
@@ -134,12 +137,14 @@ class CtxTagger(WindowPipe):
             ) from None
         if not scheme.labels:
             return False
-        self.scheme = scheme
-        self._lemmatizer, self._tally = Lemmatizer(shipped_lexicon(), {}), WordTally()
+        self.scheme, self._lexicon = scheme, shipped_lexicon()
+        self._lemmatizer, self._tally = Lemmatizer(self._lexicon, {}), WordTally()
         self._seen = self._seen[:0]
         if references:
             news = self._tally.add(references)
-            start_shortlists(scheme, self._tally.counts(), shipped_lexicon())
+            counts = self._tally.counts()
+            start_shortlists(scheme, counts, self._lexicon)
+            scheme.open_bundles = open_bundles(scheme, counts, self._lexicon)
             self._remember(*news)
         return True
 
@@ -152,14 +157,17 @@ class CtxTagger(WindowPipe):
     def _saved_labels(self) -> dict[str, Any]:
         return {
             "scheme": self.scheme.saved(),
-            "lexicon": self.lemmatizer.lexicon.data,
+            "lexicon": self._lexicon.data,
             "lemmas": self.lemmatizer.table,
             "seen": self._seen,
         }
 
     def _restore_labels(self, saved: dict[str, Any]) -> None:
         self.scheme = LabelSet(**saved["scheme"])
-        self._lemmatizer = Lemmatizer(open_lexicon(saved["lexicon"]), saved["lemmas"])
+        self._lexicon = open_lexicon(saved["lexicon"])
+        # Format 1's lexicon still decides the tags, but has too little for today's lemmas.
+        for_lemmas = self._lexicon if self._lexicon.is_full else shipped_lexicon()
+        self._lemmatizer = Lemmatizer(for_lemmas, saved["lemmas"])
         self._tally, self._has_new_lemmas = WordTally(), False
         self._seen = saved["seen"]
 
@@ -167,7 +175,7 @@ class CtxTagger(WindowPipe):
         return {"fast": self.fast, "attrs": tuple(self.attrs), "overwrite": self.overwrite}
 
     def _new_engine(self, **settings: Any) -> TagEngine:
-        return TagEngine(self.model, self.scheme, self.lemmatizer, **settings)
+        return TagEngine(self.model, self.scheme, self._lexicon, self.lemmatizer, **settings)
 
 
 def _is_among(marks: Any, ordered: Any) -> Flags:

@@ -19,6 +19,7 @@ from ..engine.columns import TokenColumns
 from ..engine.tokenize import TOKEN_ATTRS, split_off
 from ..italian.apostrophes import closing_quotes
 from ..italian.token_pattern import TOKEN, is_token_pattern
+from .norms import note_special_norms, use_standard_spellings
 
 _CACHED_CHUNKS = 300_000
 # spaCy's default of a million characters is there for the memory of its parser.
@@ -37,6 +38,11 @@ class ItalianTokenizer(Tokenizer):
         super().__init__(
             vocab, {}, infix_finditer=TOKEN.finditer, max_cache_size=_CACHED_CHUNKS
         )
+        use_standard_spellings(vocab)
+
+    def add_special_case(self, string: str, substrings: Any) -> None:
+        super().add_special_case(string, substrings)
+        note_special_norms(self.vocab, substrings)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.vocab,), self.to_bytes(exclude=["vocab"])
@@ -48,7 +54,12 @@ class ItalianTokenizer(Tokenizer):
         doc = Tokenizer.__call__(self, text)
         if quotes := closing_quotes(text):
             tokens = split_off(TokenColumns.of_docs([doc], TOKEN_ATTRS), {0: quotes})
-            return Doc(self.vocab, words=tokens[ORTH].tolist(), spaces=tokens[SPACY].tolist())
+            split = Doc(self.vocab, words=tokens[ORTH].tolist(), spaces=tokens[SPACY].tolist())
+            if self.rules:
+                norms = {(token.idx, token.orth): token.norm_ for token in doc}
+                for token in split:
+                    token.norm_ = norms.get((token.idx, token.orth), token.norm_)
+            return split
         return doc
 
     @property

@@ -16,7 +16,7 @@ import srsly
 from ..errors import WeightsError
 from ..pretrained import REINSTALL, shipped_lexicon
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MAGIC = b"ctxtagger"
 _HEADER = struct.Struct(f"<{len(_MAGIC)}sHI")
 _LEXICON_MARK = b"\0the shipped lexicon\0"

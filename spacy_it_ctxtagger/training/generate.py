@@ -1,233 +1,104 @@
-"""Generate the kinds of sentence that ISDT lacks.
-
-They are grammatical, with words drawn at random: imperatives, first and second
-persons, clitics, verbless verdicts, dialogue and emoji.
-"""
+"""Set a corpus's short sentences in what ISDT lacks: quotes, dialogue, emoji and links."""
 
 import random
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
-from ..italian.conjugation import GERUND, INFINITIVE, PARTICIPLES, finite
+from ..errors import InputError
+from ..italian.cells import finite
+from ..italian.fused import CLITIC_PAIRS
+from ..italian.tagset import upos_of
 from .annotated import Annotated
-from .phrases import Phrase, Phrases, word
 
-_SUBJECTS = {
-    ("1", "Sing"): "io",
-    ("2", "Sing"): "tu",
-    ("1", "Plur"): "noi",
-    ("2", "Plur"): "voi",
-}
-_TENSES = ["Ind Pres"] * 8 + ["Ind Imp", "Ind Fut", "Ind Fut", "Cnd Pres", "Ind Past"]
-_LEADING_ADVERBS = "poi ora adesso oggi domani intanto infine stasera allora"
-_ADVERBS = "subito bene qui domani piano sempre ancora insieme meglio presto tardi via"
-_SPEECH_VERBS = "disse chiese rispose esclamò domandò aggiunse gridò mormorò"
+Sentence = list[Annotated]
+
+_LONGEST_SENTENCE = 14
+_SPEECH_VERBS = "disse chiese rispose esclamò domandò aggiunse gridò mormorò".split()
 _QUOTES = ["«»", "«»", "“”", '""', "''", "--", "——", "––"]
 _SYMBOLS = ["😀", "😂", "❤️", "👍", "🎉", "🙏", ":)", ";-)", "https://example.org/pagina"]
-_COMMA, _AND, _NOT = word(",", "FF"), word("e", "CC"), word("non", "BN", "PronType=Neg")
 _NO_SPACE_BEFORE = {",", ".", "!", "?", "...", "…", "»", "”"}
+# No corpus has enough of these hosts of clitics for their tags to be learnt.
+_RARE_HOSTS = {"ecco": "B", "aver": "VA", "avendo": "VA", "poter": "VM", "dover": "VM"}
+_AFTER_HOST = {
+    "B": ("qui", "B"),
+    "VA": ("detto chiesto portato", "V"),
+    "VM": ("dire chiedere portare", "V"),
+}
 
 
 def generate_sentences(
-    documents: Iterable[Phrase], count: int, seed: int = 0
-) -> Iterator[Phrase]:
-    """Yield annotated sentences whose noun phrases come from `documents`."""
+    documents: Iterable[Sentence], count: int, seed: int = 0
+) -> Iterator[Sentence]:
+    """Yield annotated sentences made from the short ones in `documents`."""
     rng = random.Random(seed)
-    grammar = _Grammar(Phrases(documents, rng), rng)
+    sentences, speakers = [], []
+    for tokens in documents:
+        starts = [place for place, token in enumerate(tokens) if token.starts_sentence]
+        for start, end in zip(starts, [*starts[1:], len(tokens)], strict=False):
+            body = tokens[start:end]
+            is_plain = all(token.xpos not in ("FB", "") for token in body)
+            if is_plain and len(body) <= _LONGEST_SENTENCE and body[-1].xpos == "FS":
+                sentences.append(body)
+        speakers += [
+            [article, noun]
+            for article, noun in pairwise(tokens)
+            if (article.xpos, noun.xpos) == ("RD", "S") and "Sing" in (noun.feats or "")
+            if article.form.islower()
+        ]
+    if not sentences or not speakers:
+        raise InputError("Generating sentences needs a corpus with ISDT tags.")
     for _ in range(count):
-        yield grammar.sentence()
+        tokens, kind = list(rng.choice(sentences)), rng.random()
+        if kind < 0.7:
+            tokens = _as_speech(tokens, rng.choice(speakers), rng)
+        elif kind < 0.92:
+            symbol = rng.choice(_SYMBOLS)
+            token = Annotated(symbol, "", "SYM", "X" if "//" in symbol else "SYM", "")
+            tokens.insert(len(tokens) - rng.randrange(2), token)
+        else:
+            tokens[-1:] = [_word(",", "FF"), *_with_rare_host(rng), tokens[-1]]
+        yield _spaced(tokens)
 
 
-class _Grammar:
-    def __init__(self, phrases: Phrases, rng: random.Random) -> None:
-        self._phrases, self._rng = phrases, rng
+def _word(form: str, tag: str, feats: str | None = "") -> Annotated:
+    return Annotated(form, "", upos_of(tag), tag, feats)
 
-    def sentence(self) -> Phrase:
-        kinds = {
-            self._order: ("..!", 6),
-            self._prohibition: (".!", 1),
-            self._simple_clause: ("...?!", 6),
-            self._compound_clause: ("..?", 2),
-            self._modal_clause: ("..?", 3),
-            self._question: ("?", 0.7),
-            self._wish: (".", 0.5),
-            self._third_person: (".", 2),
-            self._verdict: ("..!", 2.5),
-            self._presentation: (".!", 0.1),
-        }
-        [build] = self._rng.choices(list(kinds), [weight for _, weight in kinds.values()])
-        end = self._rng.choice(kinds[build][0]) if self._chance(0.95) else self._one_of("... …")
-        first, *rest = [*build(), word(end, "FS")]
-        tokens = [first._replace(form=first.form[0].upper() + first.form[1:]), *rest]
-        if self._chance(0.15):
-            return _written(self._as_speech(tokens))
-        if self._chance(0.04):
-            symbol = self._rng.choice(_SYMBOLS)
-            tag = "X" if "//" in symbol else "SYM"
-            place = len(tokens) - self._rng.randrange(2)
-            tokens.insert(place, Annotated(symbol, "", "SYM", tag, ""))
-        return _written(tokens)
 
-    def _chance(self, probability: float) -> bool:
-        return self._rng.random() < probability
+def _with_rare_host(rng: random.Random) -> Sentence:
+    host, tag = rng.choice(list(_RARE_HOSTS.items()))
+    pair = rng.choice([pair for pair in CLITIC_PAIRS.values() if pair[1][-1] in "oaie"])
+    clitics = rng.choice([pair[1:], pair]) if pair[1] != "si" else ("lo",)
+    forms, next_tag = _AFTER_HOST[tag]
+    return [
+        *[_word("senza", "E")] * host.endswith("r"),
+        _word(host + "".join(clitics), tag + "_PC" * len(clitics), None),
+        _word(rng.choice(forms.split()), next_tag, None),
+    ]
 
-    def _maybe(self, probability: float, *tokens: Annotated) -> Phrase:
-        return list(tokens) if self._chance(probability) else []
 
-    def _one_of(self, words: str) -> str:
-        return self._rng.choice(words.split())
-
-    def _complements(self, *, with_object: bool) -> Phrase:
-        return [
-            *self._maybe(0.2, word(self._one_of(_ADVERBS), "B")),
-            *self._maybe(0.85 * with_object, *self._phrases.draw("object")),
-            *self._maybe(0.45, *self._phrases.draw("place")),
-        ]
-
-    def _predicate(self, verb: Annotated, clitic_chance: float) -> Phrase:
-        if self._chance(clitic_chance):
-            verb = self._phrases.with_clitics(verb)
-        return [verb, *self._complements(with_object="_" not in verb.xpos or self._chance(0.3))]
-
-    def _opening(self) -> Phrase:
-        return self._maybe(0.15, word(self._one_of(_LEADING_ADVERBS), "B"))
-
-    def _order(self) -> Phrase:
-        person, number = self._rng.choices(
-            [("2", "Sing"), ("2", "Plur"), ("1", "Plur")], [6, 4, 1]
-        )[0]
-        cell = finite("Imp", "Pres", person, number)
-        # Without a clitic, `andiamo` is far more often an indicative.
-        clitic_chance = 1 if person == "1" else 0.4
-        tokens = self._opening() + self._predicate(self._phrases.verb(cell), clitic_chance)
-        while self._chance(0.35):
-            tokens.append(self._rng.choice([_AND, _AND, _COMMA]))
-            tokens += self._predicate(self._phrases.verb(cell), clitic_chance)
-        please = (_COMMA, word("per", "E"), word("favore", "S", "Gender=Masc|Number=Sing"))
-        return tokens + self._maybe(0.08, *please)
-
-    def _prohibition(self) -> Phrase:
-        if self._chance(0.7):
-            return [_NOT, *self._predicate(self._phrases.verb(INFINITIVE), 0.6)]
-        return [
-            _NOT,
-            *self._predicate(self._phrases.verb(finite("Imp", "Pres", "2", "Plur")), 1),
-        ]
-
-    def _speaker(self) -> tuple[Phrase, str]:
-        """Draw the start of a clause in the first or second person, and its verb's cell."""
-        person, number = self._rng.choices(list(_SUBJECTS), [4, 2, 2, 1])[0]
-        subject = self._maybe(0.2, _subject(person, number))
-        mood, tense = self._rng.choice(_TENSES).split()
-        start = self._opening() + subject + self._maybe(0.2, _NOT)
-        return start, finite(mood, tense, person, number)
-
-    def _simple_clause(self) -> Phrase:
-        start, cell = self._speaker()
-        # With nothing before it, a present in the second person reads as an order.
-        is_unmarked = "Person=2|Tense=Pres" in cell and not any(t.xpos == "PE" for t in start)
-        clitics = self._maybe(1 if is_unmarked else 0.4, *self._phrases.before_verb())
-        rest = self._complements(with_object=not clitics or self._chance(0.4))
-        tokens = [*start, *clitics, self._phrases.verb(cell), *rest]
-        if not is_unmarked and self._chance(0.2):
-            link = self._rng.choice(
-                [_AND, word("ma", "CC"), word("mentre", "CS"), word("quando", "CS")]
-            )
-            tokens += [link, *self._predicate(self._phrases.verb(cell), 0)]
-        return tokens
-
-    def _compound_clause(self) -> Phrase:
-        start, cell = self._speaker()
-        if self._chance(0.35):
-            adjective = self._phrases.adjective(f"Gender={self._one_of('Masc Fem')}|{cell}")
-            return [*start, self._phrases.auxiliary("essere", cell), adjective]
-        auxiliary = self._phrases.auxiliary("avere", cell)
-        return [*start, auxiliary, *self._predicate(self._phrases.verb(PARTICIPLES["o"]), 0)]
-
-    def _modal_clause(self) -> Phrase:
-        phrases = self._phrases
-        start, cell = self._speaker()
-        modal = self._one_of("potere volere dovere")
-        if self._chance(0.6):
-            verb = phrases.verb(INFINITIVE)
-            return [*start, phrases.auxiliary(modal, cell), *self._predicate(verb, 0.8)]
-        clause = self._simple_clause()
-        if self._chance(0.5):
-            return clause + self._predicate(phrases.verb(GERUND), 0.8)
-        lemma = self._rng.choice([modal, "avere", "essere"])
-        host = phrases.with_clitics(phrases.auxiliary(lemma, INFINITIVE))
-        verb = phrases.verb(INFINITIVE if lemma == modal else PARTICIPLES["o"])
-        return [*clause, word(self._one_of("senza per"), "E"), host, verb]
-
-    def _question(self) -> Phrase:
-        asking = [word(self._one_of("che cosa"), "PQ", None)]
-        if self._chance(0.5):
-            asking = [word(self._one_of("dove quando come perché"), "B")]
-        cell = finite("Ind", "Pres", "2", self._one_of("Sing Sing Plur"))
-        return [*asking, self._phrases.verb(cell), *self._complements(with_object=False)]
-
-    def _wish(self) -> Phrase:
-        person, number = self._rng.choice(list(_SUBJECTS))
-        main = word(
-            self._one_of("spero credo penso temo"), "V", finite("Ind", "Pres", "1", "Sing")
-        )
-        verb = self._phrases.verb(finite("Sub", "Pres", person, number))
-        return [main, word("che", "CS"), _subject(person, number), *self._predicate(verb, 0)]
-
-    def _third_person(self) -> Phrase:
-        """The counterweight to orders: `taglia` after a subject is an indicative."""
-        subject = self._phrases.draw("object")
-        number = "Plur" if any("Plur" in (token.feats or "") for token in subject) else "Sing"
-        mood, tense = self._rng.choice(_TENSES).split()
-        verb = self._phrases.verb(finite(mood, tense, "3", number))
-        clitics = self._maybe(0.3, *self._phrases.before_verb())
-        return [*subject, *clitics, *self._predicate(verb, 0)]
-
-    def _verdict(self) -> Phrase:
-        tokens = list(self._phrases.verdict())
-        while self._chance(0.55):
-            tokens += [self._rng.choice([_COMMA, _COMMA, _AND]), *self._phrases.verdict()]
-        return tokens
-
-    def _presentation(self) -> Phrase:
-        host = self._phrases.with_clitics(word("ecco", "B"))
-        return [host, *self._maybe(0.5, word(self._one_of("qui qua"), "B"))]
-
-    def _as_speech(self, tokens: Phrase) -> Phrase:
-        """Quote a sentence. A tag such as `disse lui` belongs to the same sentence."""
-        opening, closing = (word(mark, "FB") for mark in self._rng.choice(_QUOTES))
-        is_dash = opening.form in "-—–"
+def _as_speech(tokens: Sentence, speaker: Sentence, rng: random.Random) -> Sentence:
+    """Quote a sentence. A tag such as `disse lui` belongs to the same sentence."""
+    opening, closing = (_word(mark, "FB") for mark in rng.choice(_QUOTES))
+    is_dash, stop = opening.form in "-—–", _word(".", "FS")
+    if is_dash:
+        # ISDT tags a dash FB or FF, by whether it finds a partner.
+        opening = closing = opening._replace(xpos="")
+    if rng.random() < 0.5:
         if is_dash:
-            # ISDT tags a dash FB or FF, by whether it finds a partner.
-            opening = closing = opening._replace(xpos="")
-        if self._chance(0.5):
-            if is_dash:
-                return [opening, *tokens]
-            return [opening, *tokens, closing, *self._maybe(0.2, word(".", "FS"))]
-        said = word(self._one_of(_SPEECH_VERBS), "V", finite("Ind", "Past", "3", "Sing"))
-        speech = tokens[:-1] if tokens[-1].form == "." else tokens
-        comma = self._maybe(0 if is_dash else 0.3, _COMMA)
-        return [
-            opening,
-            *speech,
-            closing,
-            *comma,
-            said,
-            *self._phrases.draw("object"),
-            word(".", "FS"),
-        ]
+            return [opening, *tokens]
+        return [opening, *tokens, closing, *[stop] * (rng.random() < 0.2)]
+    said = _word(rng.choice(_SPEECH_VERBS), "V", finite("Ind", "Past", "3", "Sing"))
+    speech = tokens[:-1] if tokens[-1].form == "." else tokens
+    comma = [_word(",", "FF")] * (not is_dash and rng.random() < 0.3)
+    return [opening, *speech, closing, *comma, said, *speaker, stop]
 
 
-def _subject(person: str, number: str) -> Annotated:
-    return word(
-        _SUBJECTS[person, number], "PE", f"Number={number}|Person={person}|PronType=Prs"
-    )
-
-
-def _written(tokens: Phrase) -> Phrase:
-    """Set the spacing and the sentence start."""
+def _spaced(tokens: Sentence) -> Sentence:
+    """Set the spacing and the sentence start. The lemmas are not to be counted again."""
     following = [token.form for token in tokens[1:]] + [""]
     return [
         token._replace(
+            lemma="",
             space_after=not (
                 after in _NO_SPACE_BEFORE
                 or token.form in "«“"

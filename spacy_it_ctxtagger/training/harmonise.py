@@ -3,10 +3,11 @@
 import re
 from functools import cache
 
+from ..italian.cells import fits
 from ..italian.fused import split_token
 from ..italian.lemmas import AS_WRITTEN
-from ..italian.lexicon import VERB, WORD_CLASSES
-from ..italian.spelling import APOSTROPHES, key_of, spelling_of
+from ..italian.lexicon import ADJECTIVE, NOUN, VERB, WORD_CLASSES
+from ..italian.spelling import key_of, spelling_of
 from ..italian.tagset import VERB_TAGS, is_valid
 from ..italian.words import Word
 from ..pretrained import shipped_lexicon
@@ -58,13 +59,15 @@ def fits_tag(feats: str, tag: str) -> bool:
     return bool(re.fullmatch(_FEATURES.get(tag, ""), "".join(f"{p}|" for p in pairs)))
 
 
-def verb_cells(key: str) -> set[str]:
-    """Give the features that the lexicon allows a verb form; none if it cannot say."""
-    # The treebanks annotate present participles in several ways.
-    if key.endswith(("nte", "nti")):
-        return set()
-    readings = shipped_lexicon().readings(key, VERB)
-    return {cell for reading in readings for cell in reading.cells}
+def listed_cells(form: str, upos: str) -> tuple[str, ...]:
+    """Give the cells that the lexicon allows a form; none if it cannot say."""
+    entry = shipped_lexicon()[_key(form)]
+    return entry.cells(WORD_CLASSES.get(upos, "")) if entry.is_listed else ()
+
+
+@cache
+def _key(form: str) -> str:
+    return shipped_lexicon().spell([form]).keys[0]
 
 
 def harmonise(sentence: list[Annotated]) -> list[Annotated]:
@@ -89,8 +92,8 @@ def _without_slips(token: Annotated) -> Annotated:
     if not is_valid(token.upos, token.xpos) or _has_unsplit_clitics(token):
         return token._replace(lemma="", upos="", xpos="", feats=None)
     if token.feats is not None and "_" not in token.xpos:
-        cells = token.xpos in VERB_TAGS and verb_cells(key_of(spelling_of(token.form)))
-        if not fits_tag(token.feats, token.xpos) or (cells and token.feats not in cells):
+        cells = listed_cells(token.form, token.upos)
+        if not fits_tag(token.feats, token.xpos) or (cells and not fits(token.feats, cells)):
             token = token._replace(feats=None)
     whole = Word(token.form, token.lemma, token.upos, token.xpos, token.feats or "")
     word = split_token(whole)[0]
@@ -98,23 +101,33 @@ def _without_slips(token: Annotated) -> Annotated:
 
 
 def _has_unsplit_clitics(token: Annotated) -> bool:
-    lexicon, key = shipped_lexicon(), key_of(spelling_of(token.form))
+    lexicon, key = shipped_lexicon(), _key(token.form)
     is_unlisted = token.xpos in VERB_TAGS and not lexicon.readings(key, VERB)
     return is_unlisted and bool(lexicon.clitic_summary(key))
 
 
 def _has_wrong_lemma(word: Word) -> bool:
-    """Spot a lemma that is invented, in the wrong case, or a mere copy of its word."""
+    """Spot a lemma that is invented, unlikely, in the wrong case or gender, or a mere copy."""
+    key, lemma = _key(word.form), key_of(spelling_of(word.lemma))
     if word.upos in AS_WRITTEN:
-        return word.lemma != word.form and word.lemma == word.form.lower()
-    if word.lemma != word.lemma.lower() or word.lemma[-1] in APOSTROPHES:
-        return True
+        is_lowered = word.lemma != word.form and word.lemma == word.form.lower()
+        return is_lowered or lemma != key_of(spelling_of(word.form))
     lexicon, word_class = shipped_lexicon(), WORD_CLASSES.get(word.upos, "")
-    key, lemma = (key_of(spelling_of(text)) for text in (word.form, word.lemma))
-    lemmas = {key_of(reading.lemma) for reading in lexicon.readings(key, word_class)}
-    is_unlisted = bool(lemmas) and lemma not in lemmas
-    if word_class == VERB:
-        return (is_unlisted and lemma != "essere") or not lemma.endswith("re")
-    is_inflected = "Plur" in word.feats or (word.upos == "ADJ" and "Fem" in word.feats)
-    is_copy = lemma == key and is_inflected
-    return is_unlisted and (is_copy or not lexicon.entry_numbers.get(lemma))
+    is_listed = lexicon[lemma].is_listed
+    if word.lemma != (lexicon.printed(lemma) if is_listed else word.lemma.lower()):
+        return True
+    readings = lexicon.readings(key, word_class)
+    if word_class in (NOUN, VERB) and readings and (lexicon[key].is_listed or key[-1] == "."):
+        # Only among equals is the treebank a better judge than the lexicon.
+        fitting = [one for one in readings if fits(word.feats, one.cells)] or readings
+        return all(one.lemma != word.lemma or one.share < fitting[0].share for one in fitting)
+    if _key(word.lemma) != lemma or (word.form.isalpha() and not word.lemma.isalpha()):
+        return True
+    if word_class not in (NOUN, ADJECTIVE, VERB):
+        return False
+    is_feminine = "Fem" in word.feats
+    if lemma == key:
+        is_inflected = "Plur" in word.feats or (word_class == ADJECTIVE and is_feminine)
+        return word_class == VERB or (is_inflected and bool(readings))
+    is_masculine = word_class == NOUN and is_feminine and lemma.endswith(("o", "ore"))
+    return is_masculine or not lexicon.is_lemma(lemma, word_class)

@@ -27,7 +27,7 @@ ALL = ["tag", "pos", "morph", "lemma", "sents"]
 def mixed_words(count):
     """Real words in a random order, which leaves the model unsure of many."""
     rng = random.Random(0)
-    rare = rng.sample(shipped_lexicon().all_keys(), count // 2)
+    rare = rng.sample(shipped_lexicon().words(), count // 2)
     words = rare + rng.choices([*PROSE.split(), ",", ".", "\n", "\n\n"], k=count // 2)
     return rng.sample(words, len(words))
 

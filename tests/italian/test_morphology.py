@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_it_ctxtagger import Word, explain
-from spacy_it_ctxtagger.italian.conjugation import PARTICIPLES, finite
+from spacy_it_ctxtagger.italian.cells import PARTICIPLES, finite
 from spacy_it_ctxtagger.italian.fused import split_token
 from spacy_it_ctxtagger.italian.kinds import allows, word_kind
 from spacy_it_ctxtagger.italian.lemmas import Lemmatizer

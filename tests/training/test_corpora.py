@@ -6,7 +6,6 @@ from support import TOY, ctxtagger, failure
 from spacy_it_ctxtagger.errors import InputError
 from spacy_it_ctxtagger.files.reading import TextFile
 from spacy_it_ctxtagger.italian.fused import split_key
-from spacy_it_ctxtagger.pretrained import shipped_lexicon
 from spacy_it_ctxtagger.training.annotated import Annotated, make_doc, read_corpus, tokens_of
 from spacy_it_ctxtagger.training.boundaries import plain_boundaries
 from spacy_it_ctxtagger.training.convert import read_bio, read_treebank
@@ -104,19 +103,11 @@ def test_generated_sentences_are_repeatable_and_consistent():
     assert sentences[:50] == list(generate_sentences(gold, 50))
     tokens = [token for sentence in sentences for token in sentence]
     fused = [token for token in tokens if "_PC" in token.xpos]
-    assert len(fused) > 80
+    assert {token.xpos for token in fused} >= {"B_PC", "VA_PC_PC", "VM_PC_PC"}
     assert all(split_key(token.form.lower(), token.xpos) for token in fused)
-    for feature in ("Mood=Imp", "Person=1", "Person=2"):
-        assert sum(feature in (token.feats or "") for token in tokens) > 50
-
-
-def test_the_shipped_lexicon_is_what_the_code_builds():
-    pytest.importorskip("spacy_lookups_data")
-    from zlib import decompress
-
-    from spacy_it_ctxtagger.training.morphit import build_lexicon
-
-    assert decompress(build_lexicon()) == decompress(shipped_lexicon().data)
+    assert sum(sentence[0].upos == "PUNCT" for sentence in sentences) > 200
+    assert sum(token.upos == "SYM" for token in tokens) > 50
+    assert all(sum(bool(t.starts_sentence) for t in sentence) == 1 for sentence in sentences)
 
 
 def test_plain_boundaries():

@@ -67,9 +67,9 @@ def test_teaching_and_labelling_resume(settings, toy_corpus, tmp_path, monkeypat
     monkeypatch.setattr(label, "CHARACTERS_PER_SHARD", 1)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         interrupt_after(5, teacher.Teacher, "predict", patch)
-        label.label_text(path, input_texts, folder)
+        label.label_text(path, input_texts, [folder])
     shards = interrupt_after(-1, teacher.Teacher, "predict", monkeypatch)
-    label.label_text(path, input_texts, folder)
+    label.label_text(path, input_texts, [folder])
     assert len(shards) == len(input_texts) - 5
 
     labelled = {doc.text: doc for doc in read_corpus(folder)}

@@ -1,0 +1,73 @@
+"""Make a vocabulary's `norm_` the standard spelling, and `is_stop` agree with it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, lru_cache, partial
+from typing import TYPE_CHECKING, Any
+
+from spacy.attrs import IS_STOP, LIKE_URL, NORM, ORTH, intify_attrs
+from spacy.lang.lex_attrs import like_url
+from spacy.vocab import Vocab
+
+from ..italian.spelling import LONGEST_WORD, key_of, spelling_of
+
+if TYPE_CHECKING:
+    from ..italian.lexicon import Lexicon
+
+# In `vocab.cfg`: the hashes of each special case's token that has a NORM, and of that NORM.
+SPECIAL_NORMS = "ctxtagger_special_norms"
+
+
+def use_standard_spellings(vocab: Vocab) -> None:
+    getters = vocab.lex_attr_getters
+    if vocab.lang == "it" and getters[LIKE_URL] is not _like_url:
+        vocab.lex_attr_getters = getters | {
+            NORM: partial(_norm, getters[NORM]),
+            IS_STOP: partial(_is_stop, getters[IS_STOP]),
+            LIKE_URL: _like_url,
+        }
+
+
+def note_special_norms(vocab: Vocab, tokens: Iterable[Mapping[Any, Any]]) -> None:
+    """Let the components read a special case's tokens as their NORMs."""
+    for attrs in map(intify_attrs, tokens):
+        if NORM in attrs:
+            pair = [
+                vocab.strings.add(attrs[attr], allow_transient=False) for attr in (ORTH, NORM)
+            ]
+            vocab.cfg.setdefault(SPECIAL_NORMS, set()).add(tuple(pair))
+
+
+def _norm(default: Callable[[str], str], text: str) -> str:
+    return _standard(text) or default(text)
+
+
+def _is_stop(default: Callable[[str], bool], text: str) -> bool:
+    standard = _standard(text)
+    return default(text) or (standard is not None and default(standard))
+
+
+@lru_cache(maxsize=1)
+def _standard(text: str) -> str | None:
+    """Give a word's standard spelling, if that may be other than its lower case."""
+    if not text[:1].isalpha():
+        return None
+    spelling = spelling_of(text)
+    typed = key_of(spelling)
+    key = _lexicon().standard_key(typed)
+    if key == typed and ((text.isascii() and text[-1] != "'") or len(text) > LONGEST_WORD):
+        return None
+    # A key has only grave accents, which is wrong for `José`.
+    return _lexicon().printed(key) if _lexicon()[key].is_listed else spelling.lower()
+
+
+@cache
+def _lexicon() -> "Lexicon":
+    """Import it late: spaCy imports this module for a pipeline in any language."""
+    from ..pretrained import shipped_lexicon
+
+    return shipped_lexicon()
+
+
+def _like_url(text: str) -> bool:
+    """spaCy's own is the dearest part of a new lexeme, and needs one of these marks."""
+    return ("." in text or ":" in text) and like_url(text)

@@ -1,0 +1,1 @@
+"""Build the lexicon from dictionaries, word frequencies and raw text."""
