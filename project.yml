@@ -5,9 +5,11 @@ vars:
   # Folders with the treebanks and with KIND. `spacy project assets` fills `assets`.
   treebanks: assets
   kind: assets
+  dictionaries: assets/lexicon
   config: configs/default.cfg
   version: 0.1.0
-  generated: 30000
+  written: written
+  generated: 5000
   # Steps should be a multiple of the eval_frequency: only evaluated models are kept.
   steps: 1200
   # Distillation: the teacher, the raw text that it labels, and the student's steps.
@@ -41,6 +43,10 @@ assets:
     url: https://raw.githubusercontent.com/UniversalDependencies/UD_Italian-MarkIT/r2.17/it_markit-ud-train.conllu
   - dest: assets/it_markit-ud-dev.conllu
     url: https://raw.githubusercontent.com/UniversalDependencies/UD_Italian-MarkIT/r2.17/it_markit-ud-dev.conllu
+  - dest: assets/it_twittiro-ud-train.conllu
+    url: https://raw.githubusercontent.com/UniversalDependencies/UD_Italian-TWITTIRO/r2.17/it_twittiro-ud-train.conllu
+  - dest: assets/it_parlamint-ud-train.conllu
+    url: https://raw.githubusercontent.com/UniversalDependencies/UD_Italian-ParlaMint/r2.17/it_parlamint-ud-train.conllu
   - dest: assets/WN_train.tsv
     url: https://raw.githubusercontent.com/dhfbk/KIND/main/evalita-2023/WN_train.tsv
     checksum: feac03bd0f24355e8a1d373c7d436e0d
@@ -61,16 +67,35 @@ assets:
     url: https://raw.githubusercontent.com/dhfbk/KIND/main/evalita-2023/WN_test.tsv
     checksum: 153086812632062c7e87ec58fa04ce64
     extra: true
+  - dest: assets/lexicon/morphit-freeling.tsv.gz
+    description: Morph-it! without verbs; see docs/training.md
+    checksum: a0d054b00c4cefee5b11312e8327d426
+    extra: true
+  - dest: assets/lexicon/morphit-verbs.tsv.gz
+    description: Morph-it!'s verbs; see docs/training.md
+    checksum: c8dcc7f0f09abe5557bfbb10670b0f94
+    extra: true
+  - dest: assets/lexicon/wiktionary-verbs.tsv.gz
+    description: Wiktionary's verbs; see docs/training.md
+    checksum: c0a460515144af059f66b71b19d66403
+    extra: true
 
 workflows:
-  all: [convert, generate, train, evaluate, package]
-  distill: [convert, generate, teach, label, train-student, evaluate-student]
-  refresh: [convert, generate, teach, label-shipped, train-student, ship]
+  all: [convert, written, generate, train, evaluate, package]
+  distill: [convert, written, generate, teach, complete, label, train-student, evaluate-student]
+  refresh: [lexicon, convert, convert-ner, written, generate, teach-shipped, complete, label-shipped, train-student, ship]
   ner: [convert-ner, train-ner, evaluate-ner]
-  refresh-ner: [convert-ner, label-ner, train-ner, ship-ner]
+  refresh-ner: [lexicon, convert, convert-ner, written, teach-shipped, label-shipped, train-ner, ship-ner]
   architectures: [compare-architectures]
 
 commands:
+  - name: lexicon
+    help: Build the lexicon from the dictionaries, word frequencies and openly licensed text
+    script:
+      - 'python -m spacy_it_ctxtagger lexicon "${vars.dictionaries}" "${vars.text}/open" "${vars.text}/novels.txt.gz"'
+    deps: ["${vars.dictionaries}", "${vars.text}/open", "${vars.text}/novels.txt.gz"]
+    outputs: [spacy_it_ctxtagger/pretrained/lexicon.bin]
+
   - name: convert
     help: Convert the treebanks to DocBins, harmonised with ISDT
     script:
@@ -80,6 +105,8 @@ commands:
       - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_postwita-ud-dev.conllu" corpus/dev/postwita.spacy --harmonise --posts --verb-features'
       - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_markit-ud-train.conllu" corpus/train/base/gold/markit.spacy --harmonise --tags-only'
       - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_markit-ud-dev.conllu" corpus/dev/markit.spacy --harmonise --tags-only'
+      - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_twittiro-ud-train.conllu" corpus/train/base/gold/twittiro.spacy --harmonise --posts --verb-features'
+      - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_parlamint-ud-train.conllu" corpus/train/base/gold/parlamint.spacy --harmonise --verb-features'
     deps:
       - ${vars.treebanks}/it_isdt-ud-train.conllu
       - ${vars.treebanks}/it_isdt-ud-dev.conllu
@@ -87,17 +114,26 @@ commands:
       - ${vars.treebanks}/it_postwita-ud-dev.conllu
       - ${vars.treebanks}/it_markit-ud-train.conllu
       - ${vars.treebanks}/it_markit-ud-dev.conllu
+      - ${vars.treebanks}/it_twittiro-ud-train.conllu
+      - ${vars.treebanks}/it_parlamint-ud-train.conllu
     outputs: [corpus/train/base/gold, corpus/dev]
 
+  - name: written
+    help: Convert the written sentences, and hold a tenth back
+    script:
+      - 'python -m spacy_it_ctxtagger written "${vars.written}" corpus/train/base/written.spacy corpus/written-dev.spacy --exclude "${vars.treebanks}/it_isdt-ud-dev.conllu" --exclude "${vars.treebanks}/it_isdt-ud-test.conllu"'
+    deps: ["${vars.written}"]
+    outputs: [corpus/train/base/written.spacy, corpus/written-dev.spacy]
+
   - name: generate
-    help: Generate the kinds of sentence that the treebanks lack
+    help: Set short sentences in quotes and dialogue
     script:
       - python -m spacy_it_ctxtagger generate corpus/train/base/gold/isdt.spacy corpus/train/base/generated.spacy --count ${vars.generated}
     deps: [corpus/train/base/gold/isdt.spacy]
     outputs: [corpus/train/base/generated.spacy]
 
   - name: train
-    help: Train the tagger on the gold and generated sentences
+    help: Train the tagger on the gold, written and generated sentences
     script:
       - 'python -m spacy train "${vars.config}" --output training/tagger --paths.train corpus/train/base --paths.dev corpus/dev --paths.log training/tagger/log.jsonl --training.optimizer.learn_rate.total_steps ${vars.steps} --gpu-id ${vars.gpu}'
     deps: ["${vars.config}", corpus/train/base, corpus/dev]
@@ -120,9 +156,24 @@ commands:
   - name: teach
     help: Fine-tune the teacher on the gold data; resumes if interrupted
     script:
-      - 'python -m spacy_it_ctxtagger teach corpus/train/base/gold training/teacher.pt --encoder "${vars.encoder}" --epochs ${vars.teacher_epochs}'
-    deps: [corpus/train/base/gold]
+      - 'python -m spacy_it_ctxtagger teach corpus/train/base/gold corpus/train/base/written.spacy training/teacher.pt --encoder "${vars.encoder}" --epochs ${vars.teacher_epochs}'
+    deps: [corpus/train/base/gold, corpus/train/base/written.spacy]
     outputs: [training/teacher.pt]
+
+  - name: teach-shipped
+    help: Fine-tune the teacher on the treebanks, then on the written sentences and entities too
+    script:
+      - 'python -m spacy_it_ctxtagger teach corpus/train/base/gold training/first-teacher.pt --encoder "${vars.encoder}" --epochs 1'
+      - 'python -m spacy_it_ctxtagger teach corpus/train/base/gold corpus/train/base/written.spacy corpus/ner/train/wn.spacy training/teacher.pt --encoder "${vars.encoder}" --start training/first-teacher.pt --epochs 1 --learn-rate 8e-5'
+    deps: [corpus/train/base/gold, corpus/train/base/written.spacy, corpus/ner/train/wn.spacy]
+    outputs: [training/teacher.pt]
+
+  - name: complete
+    help: Label the rest of the written sentences' words with the teacher
+    script:
+      - python -m spacy_it_ctxtagger complete training/teacher.pt corpus/train/base/written.spacy corpus/train/completed.spacy
+    deps: [training/teacher.pt, corpus/train/base/written.spacy]
+    outputs: [corpus/train/completed.spacy]
 
   - name: label
     help: Label your raw text with the teacher; resumes if interrupted
@@ -132,16 +183,24 @@ commands:
     outputs: [corpus/train/labelled]
 
   - name: label-shipped
-    help: Label the shipped weights' text; of the novels, the dialogue and some of the rest
+    help: Label the shipped weights' text, where the tagger is least sure; resumes if interrupted
     script:
-      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/modern-tokenized.txt.gz" --input-format tokens --output corpus/train/labelled'
-      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/novels.txt.gz" --match "^[-—–«]" --output corpus/train/labelled'
-      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/novels.txt.gz" --match "^[A-I]" --output corpus/train/labelled'
-    deps: [training/teacher.pt, "${vars.text}/modern-tokenized.txt.gz", "${vars.text}/novels.txt.gz"]
-    outputs: [corpus/train/labelled]
+      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/modern-tokenized.txt.gz" --input-format tokens --tokens 1200000 -o corpus/train/labelled -o corpus/ner/train/labelled'
+      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/open/wikipedia-apertium.txt.gz" "${vars.text}/open/wikipedia-geneval.txt.gz" "${vars.text}/open/simpitiki.txt.gz" --input-format lines --tokens 270000 -o corpus/train/labelled -o corpus/ner/train/labelled'
+      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/open/cocoa-mt.txt.gz" "${vars.text}/open/tldr.txt.gz" "${vars.text}/open/manual-gnome.txt.gz" "${vars.text}/open/xsid.txt.gz" "${vars.text}/open/dungeon-world.txt.gz" "${vars.text}/open/game-cataclysm.txt.gz" "${vars.text}/restricted/faq-water.txt.gz" "${vars.text}/restricted/storybooks.txt.gz" "${vars.text}/restricted/recipes.txt.gz" --input-format lines -o corpus/train/labelled'
+      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/open/tatoeba.txt.gz" --input-format sentences --tokens 300000 -o corpus/train/labelled'
+      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/restricted/medical-leaflets.txt.gz" --input-format lines --tokens 300000 --hold-back -o corpus/train/labelled'
+      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/restricted/game-wesnoth.txt.gz" "${vars.text}/restricted/game-freedroid.txt.gz" --input-format lines --tokens 220000 -o corpus/train/labelled'
+      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/open/manual-debian-handbook.txt.gz" "${vars.text}/open/docs-italia.txt.gz" "${vars.text}/restricted/manual-gimp.txt.gz" "${vars.text}/restricted/manual-libreoffice.txt.gz" --input-format lines --tokens 330000 -o corpus/train/labelled'
+      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/open/law-codes.txt.gz" --input-format lines --tokens 200000 -o corpus/train/labelled'
+      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/open/massive.txt.gz" --input-format lines --tokens 60000 -o corpus/train/labelled'
+      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/restricted/speech-kiparla.txt.gz" --input-format lines --tokens 200000 -o corpus/train/labelled'
+      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/novels.txt.gz" --input-format text --tokens 500000 -o corpus/train/labelled'
+    deps: [training/teacher.pt, "${vars.text}"]
+    outputs: [corpus/train/labelled, corpus/ner/train/labelled]
 
   - name: train-student
-    help: Train the tagger on the gold, generated and teacher-labelled sentences
+    help: Train the tagger on the gold, written, generated and teacher-labelled sentences
     script:
       - 'python -m spacy train "${vars.config}" --output training/student --paths.train corpus/train --paths.dev corpus/dev --paths.log training/student/log.jsonl --training.optimizer.learn_rate.total_steps ${vars.student_steps} --training.eval_frequency 500 ${vars.student_settings} --gpu-id ${vars.gpu}'
     deps: ["${vars.config}", corpus/train, corpus/dev]
@@ -176,14 +235,6 @@ commands:
       - ${vars.kind}/WN_dev.tsv
       - ${vars.kind}/WN_test.tsv
     outputs: [corpus/ner/train/wn.spacy, corpus/ner/dev.spacy, corpus/ner/test.spacy]
-
-  - name: label-ner
-    help: Fine-tune a teacher on Wikinews, and label the sentences that may have names
-    script:
-      - 'python -m spacy_it_ctxtagger teach corpus/ner/train/wn.spacy training/ner-teacher.pt --encoder "${vars.encoder}" --epochs 1'
-      - 'python -m spacy_it_ctxtagger label training/ner-teacher.pt "${vars.text}/modern-tokenized.txt.gz" --input-format tokens --match "[a-z,] [A-Z]" --output corpus/ner/train/labelled'
-    deps: [corpus/ner/train/wn.spacy, "${vars.text}/modern-tokenized.txt.gz"]
-    outputs: [corpus/ner/train/labelled]
 
   - name: train-ner
     help: Train the entity recogniser

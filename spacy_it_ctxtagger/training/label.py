@@ -62,9 +62,8 @@ def complete_labels(
 ) -> None:
     """Label what some sentences leave blank, and report the given tags that look wrong."""
     labeller = _Labeller(Teacher.load(teacher_path), report)
-    # With no alternatives they count as gold, of which the augmenters make several copies.
     sentences = (
-        [token._replace(alternatives=None, entity="") for token in tokens]
+        tokens
         for start in tqdm(range(0, len(docs), 2000), "labelling")
         for tokens in labeller.label(docs[start : start + 2000])
     )

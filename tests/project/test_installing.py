@@ -81,10 +81,12 @@ def test_project_goes_from_treebanks_to_an_installable_pipeline(checkout, tmp_pa
     project = shutil.copytree(checkout, tmp_path / "project")
     treebanks = tmp_path / "my treebanks"
     treebanks.mkdir()
-    for name in ("isdt", "postwita", "markit"):
+    for name in ("isdt", "postwita", "markit", "twittiro", "parlamint"):
         for part in ("train", "dev", "test"):
             shutil.copy(TOY, treebanks / f"it_{name}-ud-{part}.conllu")
     variables = ["--vars.treebanks", treebanks, "--vars.steps", 200, "--vars.generated", 20]
+    for file in sorted((project / "written").glob("*.txt")):
+        file.write_bytes(b"\n".join(file.read_bytes().splitlines()[:20]))
     python("-m", "spacy", "project", "run", "all", project, *variables)
     assert "<polyline" in (project / "metrics/tagger.html").read_text(encoding="utf-8")
     [wheel] = project.glob("packages/*/dist/*.whl")
