@@ -93,7 +93,12 @@ commands:
     help: Build the lexicon from the dictionaries, word frequencies and openly licensed text
     script:
       - 'python -m spacy_it_ctxtagger lexicon "${vars.dictionaries}" "${vars.text}/open" "${vars.text}/novels.txt.gz"'
-    deps: ["${vars.dictionaries}", "${vars.text}/open", "${vars.text}/novels.txt.gz"]
+    deps:
+      - ${vars.dictionaries}/morphit-freeling.tsv.gz
+      - ${vars.dictionaries}/morphit-verbs.tsv.gz
+      - ${vars.dictionaries}/wiktionary-verbs.tsv.gz
+      - ${vars.text}/open
+      - ${vars.text}/novels.txt.gz
     outputs: [spacy_it_ctxtagger/pretrained/lexicon.bin]
 
   - name: convert

@@ -3,7 +3,7 @@
 import re
 
 from .cells import INFINITIVE, PARTICIPLES, SUPERLATIVES, fits
-from .lexicon import ADJECTIVE, FOREIGN, MOST, NOUN, SOME, VERB, Edit, Entry, Lexicon
+from .lexicon import ADJECTIVE, FOREIGN, MOST, NOUN, VERB, Edit, Entry, Lexicon
 from .variants import fuller_forms
 
 LONGEST_ENDING = 8
@@ -44,9 +44,8 @@ def best_edit(entry: Entry, word_class: str, feats: str) -> Edit | None:
 
 def guess_lemma(lexicon: Lexicon, key: str, entry: Entry, word_class: str, feats: str) -> str:
     """Weigh the evidence, the strongest first. Give '' if there is none."""
-    if word_class != VERB and any(edit.word_class == FOREIGN for edit in entry.edits):
-        return ""
-    for full in fuller_forms(key):
+    is_foreign = word_class != VERB and any(edit.word_class == FOREIGN for edit in entry.edits)
+    for full in () if is_foreign else fuller_forms(key):
         if (known := lexicon[full]).is_listed and (edit := best_edit(known, word_class, feats)):
             return edit.apply(full)
     if word_class == ADJECTIVE and (base := superlative_base(key)):
@@ -67,16 +66,25 @@ def guess_lemma(lexicon: Lexicon, key: str, entry: Entry, word_class: str, feats
     if word_class == VERB:
         fitting += [edit for edit in edits if edit.cut >= 2]
     candidates = list(dict.fromkeys(edit.apply(key) for edit in fitting))
-    for lemma in candidates:
-        # A listed word's other forms are listed too.
-        is_known = lexicon[lemma].is_listed or not entry.is_listed
-        if lemma == key == candidates[0] or (
-            is_known and _could_be_lemma(lexicon[lemma], word_class)
-        ):
+    if candidates[:1] == [key]:
+        return key
+    known_lemmas = [(lemma, lexicon[lemma]) for lemma in candidates if lemma != key]
+    if is_foreign:
+        # `offensive` is English too, but `cache` is no plural of the verb form `caca`.
+        italian = (lemma for lemma, _ in known_lemmas if lexicon.is_lemma(lemma, word_class))
+        return next(italian, "")
+    # A noun that is tagged as an adjective is not, for that, a rare word's feminine.
+    is_noun = word_class == ADJECTIVE and entry.is_listed and lexicon.is_lemma(key, NOUN)
+    for lemma, known in known_lemmas:
+        if _could_be_lemma(known, word_class, feats) and (known.is_listed or not is_noun):
             return lemma
+    # The usual inflection gives a word, if not one of this class: `inizi`, `inizio`.
+    if word_class != VERB and known_lemmas and known_lemmas[0][1].is_listed:
+        return candidates[0]
     # Where the lexicon reads the form in other ways, it has weighed all else already.
     if any(edit.word_class in (NOUN, ADJECTIVE) for edit in entry.edits):
-        edit = best_edit(entry, NOUN, feats) if word_class == ADJECTIVE else None
+        other = {NOUN: ADJECTIVE, ADJECTIVE: NOUN}.get(word_class, "") * ("Fem" not in feats)
+        edit = best_edit(entry, other, feats)
         return edit.apply(key) if edit else ""
     for start in range(2, len(key) - _SHORTEST_BASE + 1):
         if _PREFIX.fullmatch(key, 0, start) and (known := lexicon[key[start:]]).is_listed:
@@ -88,10 +96,11 @@ def guess_lemma(lexicon: Lexicon, key: str, entry: Entry, word_class: str, feats
     return candidates[0] if is_long or not entry.edits else ""
 
 
-def _could_be_lemma(entry: Entry, word_class: str) -> bool:
+def _could_be_lemma(entry: Entry, word_class: str, feats: str) -> bool:
+    cell = _LEMMA_CELLS[word_class]
+    if word_class == NOUN and "Gender" in feats:
+        cell += "|" + feats.partition("|")[0]
     return any(
-        fits(_LEMMA_CELLS[word_class], edit.cells)
-        and (edit.word_class == VERB or word_class != VERB)
-        and (entry.is_listed or (edit.word_class == word_class and edit.share > SOME))
+        fits(cell, edit.cells) and (edit.word_class == VERB or word_class != VERB)
         for edit in entry.edits
     )
