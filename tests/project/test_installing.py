@@ -59,7 +59,7 @@ def test_wheel_works_where_nothing_is_writable(checkout, tmp_path):
     [wheel] = tmp_path.glob("*.whl")
     assert wheel.stat().st_size <= 25_000_000
     names = {name.rpartition("/")[2] for name in zipfile.ZipFile(wheel).namelist()}
-    assert {"MODEL_CARD.md", "LICENSE", "ctx_ner.bin", "report.html"} <= names
+    assert {"MODEL_CARD.md", "LICENSE", "ctx_ner.bin", "meta.json", "report.html"} <= names
     target = tmp_path / "site"
     environment = install(wheel, target)
     # A file in a folder's place stops root from writing too, as permissions do not.
