@@ -20,7 +20,8 @@ from tutorial import MODELS, count_parameters
 
 from spacy_it_ctxtagger.errors import import_extra
 from spacy_it_ctxtagger.evaluation.curves import draw, read_log
-from spacy_it_ctxtagger.files.reading import TextFile, find_files
+from spacy_it_ctxtagger.files.finding import find_files
+from spacy_it_ctxtagger.files.reading import TextFile
 from spacy_it_ctxtagger.files.writing import write_bytes
 from spacy_it_ctxtagger.formats.inputs import read_all
 from spacy_it_ctxtagger.pipeline.tokenizer import blank

@@ -8,6 +8,10 @@ class InputError(ValueError):
     """A file or a text cannot be used as it is."""
 
 
+class NotTextError(InputError):
+    """A file is a PDF, an image or another binary."""
+
+
 class WeightsError(ValueError):
     """A component has no usable weights."""
 

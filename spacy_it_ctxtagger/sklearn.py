@@ -1,22 +1,23 @@
 """A scikit-learn transformer from texts to their content words' lemmas."""
 
 from collections.abc import Collection, Iterable
-from functools import cache, lru_cache
-from itertools import pairwise
+from functools import lru_cache
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import spacy
-from spacy.attrs import LEMMA, ORTH, POS, TAG
-from spacy.lang.it.stop_words import STOP_WORDS
+from numpy.typing import NDArray
 from spacy.language import Language
-from spacy.parts_of_speech import IDS as UPOS_IDS
 from spacy.util import minibatch
 
 from . import load
 from .errors import import_extra
-from .formats.inputs import InputText, batched
-from .italian.fused import split_token
-from .italian.words import Word
+from .formats.inputs import batched
+from .formats.texts import InputText
+from .formats.word_filter import WordFilter
+from .formats.writers.base import WriteOptions
+from .formats.writers.lemmas import FIELD, LemmasWriter
 from .jobs.batch_tagger import CHARACTERS_PER_BATCH, BatchTagger
 
 if TYPE_CHECKING:
@@ -31,11 +32,12 @@ def _pipeline(model: str | None) -> Language:
     return spacy.load(model) if model else load(attrs=["tag", "pos", "lemma"])
 
 
-class ContentLemmas(base.TransformerMixin, base.BaseEstimator):
+class ContentLemmas(base.TransformerMixin, base.BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Turns each text into its lemmas, in lower case and joined by spaces.
 
     It keeps the syntactic words whose UPOS is in `upos`, so `dammelo` gives `dare`.
-    `stop_words` is a collection of lemmas to drop, or "italian" for spaCy's list.
+    `stop_words` is a collection of lemmas to drop, or "italian" for spaCy's list without
+    its negations and verdicts.
     `model` is a trained pipeline's folder or name, in place of the shipped one.
     """
 
@@ -59,42 +61,34 @@ class ContentLemmas(base.TransformerMixin, base.BaseEstimator):
 
     def fit(self, X: Iterable[str], y: Any = None) -> "ContentLemmas":
         """Check the settings. There is nothing to learn."""
-        self._settings()
+        self._word_filter()
         return self
+
+    def set_output(self, *, transform: str | None = None) -> "ContentLemmas":
+        """Change nothing: given a data frame, a vectorizer would read its column's name."""
+        return self
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
+        """Name the one column of texts."""
+        return np.array([FIELD], object)
 
     def transform(self, X: Iterable[str]) -> list[str]:
         """Give one string for each text."""
         if isinstance(X, str) or getattr(X, "ndim", 1) != 1:
             raise ValueError("Expected a list or one column of texts.")
-        upos, stop_words = self._settings()
-        nlp = _pipeline(self.model)
-
-        @cache
-        def lemmas_of(*hashes: int) -> str:
-            form, lemma, pos, tag = (nlp.vocab.strings[value] for value in hashes)
-            words = split_token(Word(form, lemma, pos, tag, ""))
-            lemmas = (word.lemma.lower() for word in words if word.upos in upos)
-            return " ".join(lemma for lemma in lemmas if lemma not in stop_words)
-
-        tagger, attrs, results = BatchTagger(nlp), [ORTH, LEMMA, POS, TAG], []
-        for texts in minibatch(map(_checked, X), self.batch_size):
+        options, nlp = WriteOptions(word_filter=self._word_filter()), _pipeline(self.model)
+        tagger, writer, results = BatchTagger(nlp), LemmasWriter(nlp, options), []
+        for texts in minibatch(map(_checked, X), int(self.batch_size)):
             for input_texts in batched(map(InputText, texts), CHARACTERS_PER_BATCH):
-                tokens = tagger(input_texts, attrs)
-                lemmas = list(map(lemmas_of, *(tokens[attr].tolist() for attr in attrs)))
-                by_text = (lemmas[start:end] for start, end in pairwise(tokens.bounds))
-                results += [" ".join(filter(None, kept)) for kept in by_text]
+                results += writer.lemmas(tagger(input_texts, writer.attrs))
         return results
 
-    def _settings(self) -> tuple[set[str], set[str]]:
-        upos = {self.upos} if isinstance(self.upos, str) else set(self.upos)
-        if unknown := upos - UPOS_IDS.keys():
-            raise ValueError(f"Not UPOS values: {', '.join(sorted(unknown))}.")
-        if not isinstance(self.stop_words, str):
-            words = () if self.stop_words is None else self.stop_words
-            return upos, {word.lower() for word in words}
-        if self.stop_words != "italian":
-            raise ValueError('`stop_words` must be "italian", a list of words or None.')
-        return upos, STOP_WORDS
+    def _word_filter(self) -> WordFilter:
+        """Check the settings, and make what chooses the words."""
+        size: Any = self.batch_size
+        if not isinstance(size, Integral) or int(size) < 1:
+            raise ValueError(f"`batch_size` must be a whole number above 0, not {size!r}.")
+        return WordFilter(self.upos, self.stop_words, lower=True)
 
 
 def _checked(text: Any) -> str:

@@ -10,7 +10,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from ..errors import InputError
-from ..files.reading import TextFile, find_files, from_system
+from ..files.finding import find_files
+from ..files.reading import TextFile, from_system
 from ..files.writing import refuse_overwriting, write_bytes
 from ..formats.terminal import printable
 from .options import EncodingOption, ModelOption, import_spacy, quiet_when_reader_leaves

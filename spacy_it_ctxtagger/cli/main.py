@@ -9,13 +9,13 @@ from rich.console import Console
 from rich.table import Table
 
 from ..errors import InputError, SetupError, WeightsError
-from ..files.reading import from_system
-from ..formats.terminal import printable
 from ..italian import tagset
 from . import training
 from .evaluate import evaluate
+from .options import say
 from .tag import tag
 from .train import CONTEXT_SETTINGS, train
+from .words import count, lemmatize
 
 # Typer exports no name for it, and its versions keep it in different packages.
 _UsageError: Any = typer.BadParameter.__base__
@@ -27,10 +27,32 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(tag)
+app.command()(lemmatize)
+app.command()(count)
 app.command()(evaluate)
 app.command(rich_help_panel="Training", context_settings=CONTEXT_SETTINGS)(train)
 for command in training.COMMANDS:
     app.command(rich_help_panel="Training")(command)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"ctxtagger {version('spacy-it-ctxtagger')}")
+        raise typer.Exit
+
+
+@app.callback()
+def common_options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    pass
 
 
 @app.command()
@@ -51,7 +73,10 @@ def main() -> None:
     """Run the command line. A failure is one line on standard error."""
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    signal.signal(signal.SIGTERM, _stop)
+    for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        # `nohup` asks for hang-ups to be ignored.
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _stop)
     try:
         status = app(prog_name="ctxtagger", standalone_mode=False)
     except (InputError, WeightsError, SetupError, OSError) as error:
@@ -64,11 +89,10 @@ def main() -> None:
 
 
 def _report(message: str, status: int) -> int:
-    if line := " ".join(from_system(message).splitlines()).strip():
-        print(f"ctxtagger: {printable(line)}", file=sys.stderr)
+    say(message)
     return status
 
 
 def _stop(number: int, frame: Any) -> None:
-    """Unwind on SIGTERM, so that a half-written output is removed."""
+    """Unwind on a signal, so that a half-written output is removed."""
     sys.exit(128 + number)

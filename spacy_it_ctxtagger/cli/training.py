@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
-from ..files.reading import TextFile, find_files
+from ..files.finding import find_files
+from ..files.reading import TextFile
 from ..files.writing import refuse_overwriting, write_bytes
 from .options import EncodingOption, InputFormatOption, import_spacy
 

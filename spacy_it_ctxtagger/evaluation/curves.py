@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from json import JSONDecoder
 from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
 from ..files.reading import TextFile
-from ..formats.inputs import json_lines
+from ..formats.readers.json import json_objects
 
 TEMPLATES = Environment(
     loader=PackageLoader("spacy_it_ctxtagger.evaluation"),
@@ -22,7 +23,7 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 52, 385, 30, 205
 def read_log(file: TextFile) -> list[dict[str, float]]:
     """Read what `CurveLogger` wrote."""
     rows = []
-    for line_number, row in json_lines(file):
+    for line_number, row, _ in json_objects(file, JSONDecoder()):
         if not all(isinstance(row.get(name), int | float) for name in _FIELDS):
             raise file.error(line_number, f"a training log needs {', '.join(_FIELDS)}")
         rows.append(row)

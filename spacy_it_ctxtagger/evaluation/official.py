@@ -6,10 +6,10 @@ from typing import Any
 
 from ..errors import InputError, import_extra
 from ..files.reading import TextFile
-from ..formats.conllu_writer import without_lost_characters
 from ..formats.inputs import read_all
 from ..formats.names import InputFormat
 from ..formats.treebank import DEPREL, DEPS, HEAD, ID, Sentence, read_sentences
+from ..formats.writers.conllu import without_lost_characters
 from ..jobs.job import Job
 
 METRICS = ("Tokens", "Sentences", "Words", "UPOS", "XPOS", "UFeats", "AllTags", "Lemmas")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 
 from ..engine.columns import WORD_ATTRS, TokenColumns
-from ..formats.inputs import InputText
+from ..formats.texts import InputText
 from ..formats.treebank import Sentence
 from ..italian.words import Word
 from ..pipeline.tagger import find_tagger
@@ -26,7 +26,7 @@ class Pair(NamedTuple):
 def pair_tokens(nlp: Language, sentences: Sequence[Sentence]) -> list[list[Pair]]:
     """Tag each sentence by itself, and pair the result with the gold."""
     tagger = find_tagger(nlp)
-    input_texts = (InputText("", is_sentence=True, sentence=sentence) for sentence in sentences)
+    input_texts = map(InputText.of_sentence, sentences)
     paired = []
     for sentence, doc in zip(
         sentences, nlp.pipe(input_text.to_doc(nlp) for input_text in input_texts), strict=True

@@ -1,1 +1,1 @@
-"""Open files to read and to write."""
+"""Find and open files, and read tables."""

@@ -11,6 +11,7 @@ from conllu.parser import DEFAULT_FIELDS, parse_dict_value, parse_id_value
 from spacy.parts_of_speech import IDS as UPOS_IDS
 
 from ..files.reading import TextFile
+from ..italian.spelling import compose
 from ..italian.words import Word, fuse
 
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
@@ -49,12 +50,14 @@ class Sentence:
         return "".join(token.form + " " * token.space_after for token in self.tokens).rstrip()
 
 
-def read_sentences(file: TextFile) -> Iterator[Sentence]:
-    """Yield the sentences of a CoNLL-U file."""
+def read_sentences(file: TextFile, *, keep_last_comments: bool = False) -> Iterator[Sentence]:
+    """Yield the sentences of a CoNLL-U file and, if asked, one for comments after the last."""
     comments: list[str] = []
     rows: list[tuple[int, str]] = []
-    for line_number, line in file.lines():
-        line = line.strip()
+    for line_number, line in file.lines(clean=False):
+        line = (line if line.isascii() else compose(line.removeprefix("\ufeff"))).strip()
+        if "\0" in line:
+            raise file.error(line_number, "CoNLL-U cannot have a NUL character")
         if line.startswith("#"):
             if rows:
                 raise file.error(line_number, "a blank line must end the sentence above")
@@ -69,6 +72,8 @@ def read_sentences(file: TextFile) -> Iterator[Sentence]:
             comments, rows = [], []
     if rows:
         yield _parse_sentence(file, comments, rows)
+    elif comments and keep_last_comments:
+        yield Sentence(comments, [], [])
 
 
 def _parse_sentence(

@@ -1,18 +1,25 @@
 """Run a pipeline over input texts: on arrays alone, if all its parts can do that."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
 from typing import cast
 
-from spacy.attrs import SENT_START
+import numpy as np
+from spacy.attrs import IDX, LENGTH, ORTH, SENT_START, SPACY
 from spacy.language import Language
 
+from ..compiled.arrays import code_points
 from ..engine.columns import TokenColumns
 from ..engine.tokenize import Splitter
-from ..formats.inputs import InputText, given_starts
+from ..formats.broken_words import Removals, may_have_breaks, mend, restore_offsets
+from ..formats.texts import GLUED, SPACED, InputText, given_starts
 from ..pipeline.base import WindowPipe
 from ..pipeline.tokenizer import ItalianTokenizer
 
 CHARACTERS_PER_BATCH = 60_000
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class BatchTagger:
@@ -21,25 +28,64 @@ class BatchTagger:
     def __init__(self, nlp: Language) -> None:
         self.nlp = nlp
         pattern = nlp.tokenizer.pattern if type(nlp.tokenizer) is ItalianTokenizer else None
-        # By whether the text is tokenised already.
-        self._splitters = {False: Splitter(nlp.vocab, pattern), True: Splitter(nlp.vocab, None)}
+        self._splitter = Splitter(nlp.vocab, pattern)
+        self._add_string = lru_cache(maxsize=None)(nlp.vocab.strings.add)
         self.uses_arrays = pattern is not None and all(
             isinstance(pipe, WindowPipe) and not pipe.needs_docs for _, pipe in nlp.pipeline
         )
 
     def __call__(self, input_texts: Sequence[InputText], attrs: Sequence[int]) -> TokenColumns:
-        """Tag a batch. `attrs` are those that will be read from the result."""
+        """Tag a batch. `attrs` are those that will be read from the result.
+
+        A broken word has its mended form, and the offsets of all that was typed.
+        """
+        mended, removals = _mended(input_texts)
+        tokens = self._tag(mended, attrs)
+        if removals:
+            restore_offsets(tokens, mended, removals)
+        return tokens
+
+    def _tag(self, input_texts: Sequence[InputText], attrs: Sequence[int]) -> TokenColumns:
+        texts = [input_text.text for input_text in input_texts]
         # The pipeline itself refuses a text that is too long.
-        is_long = any(len(input_text.text) > self.nlp.max_length for input_text in input_texts)
-        if is_long or input_texts[0].sentence or not self.uses_arrays:
-            docs = list(
-                self.nlp.pipe(input_text.to_doc(self.nlp) for input_text in input_texts)
-            )
-            return TokenColumns.of_docs(docs, attrs)
-        tokens = self._splitters[input_texts[0].is_tokenised](
-            [input_text.text for input_text in input_texts]
-        )
+        if not self.uses_arrays or max(map(len, texts)) > self.nlp.max_length:
+            docs = self.nlp.pipe(input_text.to_doc(self.nlp) for input_text in input_texts)
+            return TokenColumns.of_docs(list(docs), attrs)
+        is_given = input_texts[0].tokens is not None
+        tokens = self._given_tokens(input_texts) if is_given else self._splitter(texts)
         tokens[SENT_START] = given_starts(input_texts, tokens.bounds)
         for _, pipe in self.nlp.pipeline:
             cast(WindowPipe, pipe).annotate(tokens)
         return tokens
+
+    def _given_tokens(self, input_texts: Sequence[InputText]) -> TokenColumns:
+        given = [text.tokens + GLUED if text.tokens else "" for text in input_texts]
+        joined = "".join(given)
+        codes = code_points(joined)
+        ends = np.flatnonzero((codes == ord(SPACED)) | (codes == ord(GLUED)))
+        bounds = ends.searchsorted(np.cumsum([0, *map(len, given)]))
+        lengths, spaces = np.diff(ends, prepend=-1) - 1, codes[ends] == ord(SPACED)
+        starts = np.append(0, np.cumsum(lengths + spaces))
+        offsets = starts[:-1] - np.repeat(starts[bounds[:-1]], np.diff(bounds))
+        forms = joined.replace(GLUED, SPACED).split(SPACED)
+        tokens = TokenColumns(self.nlp.vocab, bounds.tolist())
+        tokens[ORTH] = np.fromiter(map(self._add_string, forms), np.uint64, len(ends))
+        for attr, column in (SPACY, spaces), (IDX, offsets), (LENGTH, lengths):
+            tokens[attr] = column.astype(np.uint64)
+        return tokens
+
+
+def _mended(input_texts: Sequence[InputText]) -> tuple[list[InputText], dict[int, Removals]]:
+    """Join broken words, and put U+FFFD for half a surrogate pair, which spaCy refuses."""
+    mended, removals = list(input_texts), {}
+    joined = "".join([input_text.text for input_text in input_texts])
+    try:
+        joined.encode("utf-16-le")
+    except UnicodeError:
+        mended = [replace(one, text=_SURROGATE.sub("\ufffd", one.text)) for one in mended]
+    if input_texts[0].tokens is None and may_have_breaks(joined):
+        for place, one in enumerate(mended):
+            if may_have_breaks(one.text) and (found := mend(one.text))[1]:
+                mended[place] = InputText(found[0], is_sentence=one.is_sentence)
+                removals[place] = found[1]
+    return mended, removals

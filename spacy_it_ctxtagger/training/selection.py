@@ -9,7 +9,7 @@ from spacy.attrs import ORTH
 
 from ..formats.inputs import InputText, batched
 from ..jobs.batch_tagger import CHARACTERS_PER_BATCH, BatchTagger
-from ..jobs.job import load_pipeline
+from ..jobs.task import load_pipeline
 from ..pipeline.tagger import find_tagger
 
 # Keeps a text of a few words from winning by one doubtful tag.

@@ -105,13 +105,13 @@ def test_errors_are_one_line_and_spare_the_files(tmp_path):
 
 
 @posix_only
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_leaves_the_output_untouched(stop, tmp_path):
-    output = tmp_path / "out"
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_an_interrupted_run_leaves_the_output_untouched(name, tmp_path):
+    stop, output = getattr(signal, name), tmp_path / "out"
     output.write_text("precious")
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
-    # A test run in the background would pass on an ignored SIGINT.
-    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # A test run in the background would pass on an ignored signal.
+    pipes["preexec_fn"] = lambda: signal.signal(stop, signal.SIG_DFL)
     with subprocess.Popen([*COMMAND, "tag", "-o", output], **pipes) as process:
         while len(list(tmp_path.iterdir())) < 2 and process.poll() is None:
             time.sleep(0.05)

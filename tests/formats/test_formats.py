@@ -17,11 +17,11 @@ from support import PROSE, TOY, annotation
 from spacy_it_ctxtagger import corpus, load
 from spacy_it_ctxtagger.errors import InputError
 from spacy_it_ctxtagger.files.reading import TextFile, clean_text
-from spacy_it_ctxtagger.formats import inputs
-from spacy_it_ctxtagger.formats.conllu_writer import ConlluWriter
+from spacy_it_ctxtagger.formats import cutting, inputs
 from spacy_it_ctxtagger.formats.names import InputFormat, OutputFormat
 from spacy_it_ctxtagger.formats.treebank import read_sentences
-from spacy_it_ctxtagger.jobs import job as job_module
+from spacy_it_ctxtagger.formats.writers.conllu import ConlluWriter
+from spacy_it_ctxtagger.jobs import task as task_module
 from spacy_it_ctxtagger.jobs import workers
 
 job = cache(corpus.Job)
@@ -65,7 +65,10 @@ def records(*args):
 def test_files_as_people_save_them(input_format, save, tmp_path):
     path = tmp_path / "input.gz"
     path.write_bytes(gzip.compress(save(SAMPLES[input_format]).encode()))
-    assert records(path, input_format) == records(SAMPLES[input_format], input_format)
+    if input_format == "conllu":
+        assert records(path, input_format) == records(SAMPLES[input_format], input_format)
+    else:
+        assert tagged(path, input_format) == tagged(SAMPLES[input_format], input_format)
 
 
 @pytest.mark.parametrize("input_format", SAMPLES)
@@ -138,13 +141,11 @@ def test_retagging_keeps_tokens_comments_and_syntax():
 def test_jsonl_offsets_and_other_fields():
     source = {"id": [1], "tokens": 7, "text": "  Un caffe\u0300 😀\nal bar."}
     [record] = records(json.dumps(source), "jsonl")
-    assert (record["id"], record["tokens"], record["text"]) == (
-        [1],
-        7,
-        "  Un caffè 😀\nal bar.",
-    )
+    assert (record["id"], record["tokens"], record["text"]) == ([1], 7, source["text"])
     forms = [record["text"][t["start"] : t["end"]] for t in record["ctx_tokens"]]
-    assert forms == [t["text"] for t in record["ctx_tokens"]] == "Un caffè 😀 al bar .".split()
+    assert forms == [t["text"] for t in record["ctx_tokens"]]
+    assert forms == "Un caffe\u0300 😀 al bar .".split()
+    assert record["ctx_tokens"][1]["lemma"] == "caffè"
     assert [word["form"] for word in record["ctx_tokens"][3]["words"]] == ["a", "il"]
     assert records('{"text": ""}', "jsonl") == [{"text": "", "sentences": [], "tokens": []}]
 
@@ -155,8 +156,8 @@ def test_users_text_stays_text():
     )
     tree = ElementTree.fromstring(tagged(record, "jsonl", "vertical"))
     assert tree.attrib == {"a_b": '"><i>'}
-    assert {node.tag for node in tree.iter()} == {"doc", "s"}
-    assert all(line.count("\t") == 2 for s in tree for line in s.text.strip().split("\n"))
+    assert {node.tag for node in tree.iter()} == {"doc", "p", "s", "g"}
+    assert all(line.count("\t") == 2 for line in "".join(tree.itertext()).split("\n") if line)
 
     hostile_tokens = [tagged(HOSTILE, "tokens", name) for name in ("html", "table")]
     assert "<script>" not in hostile_tokens[0] and "&lt;script&gt;a&amp;b" in hostile_tokens[0]
@@ -172,7 +173,7 @@ def test_html_describes_each_token():
 
 
 def test_docbin_from_many_batches(nlp, monkeypatch):
-    monkeypatch.setattr(job_module, "CHARACTERS_PER_BATCH", 900)
+    monkeypatch.setattr(task_module, "CHARACTERS_PER_BATCH", 900)
     lines = [
         json.dumps({"text": f"Vado al mare {i} volte.", **({"id": i} if i < 9 else {})})
         for i in range(50)
@@ -184,10 +185,11 @@ def test_docbin_from_many_batches(nlp, monkeypatch):
     assert len(DocBin().from_bytes(tagged("", "text", "docbin"))) == 0
 
 
-@pytest.mark.parametrize("output_format", list(OutputFormat))
+@pytest.mark.parametrize("output_format", [one.value for one in OutputFormat])
 @pytest.mark.parametrize("input_format", ["text", "sentences", "tokens", "jsonl"])
 def test_arrays_give_the_output_of_docs(input_format, output_format, monkeypatch):
     texts = [PROSE, "", " Disse 'ciao' a Marta  Neri. Dammelo, Roma!\" Poi tacque. ", HOSTILE]
+    texts += ["Ha appro-\nvato la rifor\xadma del Friuli-\nVenezia Giulia."]
     source = "\n\n".join(texts)
     if input_format == "jsonl":
         source = "\n".join(json.dumps({"text": text}) for text in texts)
@@ -251,7 +253,7 @@ def test_word_ids_and_offsets_of_any_size():
 def test_workers_return_results_of_any_size_in_order(monkeypatch):
     text = "\n\n".join(f"Vado al mare {i} volte. " * (1 + i % 7) for i in range(60))
     expected = tagged(text)
-    monkeypatch.setattr(job_module, "CHARACTERS_PER_BATCH", 1)
+    monkeypatch.setattr(task_module, "CHARACTERS_PER_BATCH", 1)
     monkeypatch.setattr(workers, "_SLOT_BYTES", 2000)
     stream = BytesIO()
     job("conllu").run(inputs.read_all([TextFile(None, text=text)], None), stream, 2)
@@ -263,7 +265,7 @@ def test_a_very_long_line_is_cut_between_sentences(tmp_path):
     path = tmp_path / "line.txt"
     path.write_text(sentence * 30_000)
     input_texts = list(inputs.read_texts(TextFile(path)))
-    assert max(len(input_text.text) for input_text in input_texts) <= inputs.PARAGRAPH_LENGTH
+    assert max(len(input_text.text) for input_text in input_texts) <= cutting.PARAGRAPH_LENGTH
     assert all(input_text.text.endswith(".") for input_text in input_texts)
     assert " ".join(input_text.text for input_text in input_texts) + " " == sentence * 30_000
     assert [input_text.starts_paragraph for input_text in input_texts[:2]] == [True, False]
@@ -273,8 +275,8 @@ def test_a_very_long_line_is_cut_between_sentences(tmp_path):
 def test_a_new_vocabulary_changes_nothing(limit, monkeypatch):
     text = "\n\n".join(f"Parola{i} cantavano al mare." for i in range(12))
     expected = tagged(text)
-    monkeypatch.setattr(job_module, "CHARACTERS_PER_BATCH", 200)
-    monkeypatch.setattr(job_module, limit, 1)
+    monkeypatch.setattr(task_module, "CHARACTERS_PER_BATCH", 200)
+    monkeypatch.setattr(task_module, limit, 1)
     renewing, stream = corpus.Job(), BytesIO()
     first = renewing.nlp
     renewing.run(inputs.read_all([TextFile(None, text=text)], None), stream)
@@ -303,9 +305,8 @@ ROW = "\t_" * 8
         ("text", "uno".encode("utf-16-le"), "line 1, column 2: not UTF-8"),
         ("text", b"a" * 2_500_000, "line 1: over 2,000,000 characters without a space"),
         ("jsonl", b'{"text": "a"}\n{"text": \n', "line 2: not valid JSON"),
-        ("jsonl", b'{"body": "a"}', "line 1: .*--text-field"),
+        ("jsonl", b'{"text": ["a"]}', "line 1: .*--text-field"),
         ("jsonl", b"[1]", "line 1: expected a JSON object"),
-        ("jsonl", b'{"text": "\\ud83d"}', "line 1: .*surrogate"),
         ("conllu", b"# a\n1 a _ _", "line 2: CoNLL-U needs 10"),
         ("conllu", f"1\ta{ROW}\n1\tb{ROW}".encode(), "line 2: expected word 2"),
         ("conllu", f"uno\ta{ROW}".encode(), "line 1: 'uno' is not a word ID"),

@@ -4,6 +4,7 @@ import pytest
 
 pytest.importorskip("sklearn")
 
+from sklearn import config_context
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
@@ -41,3 +42,28 @@ def test_grid_search_in_two_processes_and_pickle():
         1,
         0,
     ]
+
+
+def test_the_italian_stop_list_keeps_negations_and_verdicts():
+    kept = "non mai niente senza bene male meglio peggio poco troppo".split()
+    texts = [f"Ieri ha funzionato {word}" for word in ["", *kept]]
+    found = ContentLemmas(stop_words="italian").transform(texts)
+    assert found[0] == "funzionare"
+    assert all(len(lemmas.split()) == 2 for lemmas in found[1:])
+    assert ContentLemmas(["NOUN"], "italian").transform(["Non va senza il cane"]) == ["cane"]
+
+
+def test_feature_names_and_pandas_output():
+    pytest.importorskip("pandas")
+    texts = ["I cani dormono.", "Un gatto.", ""]
+    model = make_pipeline(ContentLemmas(), TfidfVectorizer())
+    with config_context(transform_output="pandas"):
+        assert model.fit_transform(texts).shape == (3, 3)
+    assert model.get_feature_names_out().tolist() == ["cane", "dormire", "gatto"]
+    assert model[:1].set_output(transform="pandas").transform(texts)[1] == "gatto"
+
+
+@pytest.mark.parametrize("size", [0, -1, 0.5, None])
+def test_a_batch_size_that_would_lose_texts_is_refused(size):
+    with pytest.raises(ValueError, match="batch_size"):
+        ContentLemmas(batch_size=size).transform([TEXT])

@@ -1,5 +1,6 @@
 """Numbered pieces of text, which compiled code joins into UTF-8."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -7,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..compiled.arrays import appended
-from ..compiled.jit import jit
+from ...compiled.arrays import appended
+from ...compiled.jit import jit
 
 Numbers = NDArray[np.int64]
 _LONGEST_NUMERAL = 20
@@ -46,7 +47,7 @@ class Pieces:
 
     def join(self, rows: Numbers, cuts: Numbers) -> list[memoryview]:
         """Join the pieces in the rows from each cut to the next."""
-        cuts = cuts * (rows.size // len(rows))
+        cuts = cuts * math.prod(rows.shape[1:])
         joined, ends = _join(self._bytes, self._bounds, rows.ravel(), cuts)
         view = joined.data
         return [view[start:end] for start, end in pairwise(ends.tolist())]

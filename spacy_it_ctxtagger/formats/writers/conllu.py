@@ -1,24 +1,26 @@
 """Write CoNLL-U."""
 
-import json
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import Any
 
 import numpy as np
+from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..compiled.arrays import Flags
-from ..compiled.jit import jit
-from ..engine.columns import WORD_ATTRS, TokenColumns
-from ..italian.fused import split_token
-from ..italian.spelling import compose
-from ..italian.words import Word
-from .inputs import InputText
+from ...compiled.arrays import Flags
+from ...compiled.jit import jit
+from ...engine.columns import WORD_ATTRS, TokenColumns
+from ...italian.fused import split_token
+from ...italian.spelling import compose
+from ...italian.words import Word, parse_feats
+from ..json_values import ascii_json
+from ..texts import InputText
+from ..treebank import DEPREL, FEATS, FORM, LEMMA, MISC, Sentence
+from .base import TokenWriter, Words, WriteOptions, one_line
 from .pieces import Numbers, utf8
-from .treebank import FEATS, FORM, LEMMA, MISC
-from .writer import Words, Writer, one_line, other_fields
 
 # The pieces that every sentence uses, which are numbered first.
 _SHARED = ("# text = ", " ", "\n", "-", "_\n", "SpaceAfter=No\n", "|SpaceAfter=No\n")
@@ -27,11 +29,15 @@ _TEXT_COMMENT, _SPACE, _NEWLINE, _DASH, _NO_MISC, _NO_SPACE, _ALSO_NO_SPACE = ra
 # fused, each word's line after the ID.
 _FORM, _LINE, _WORD_LINES = range(3)
 _BLANKS = "\t_" * 7
+# U+FFFD marks a character lost earlier.
+_FORBIDDEN = re.compile("[\0\ufffd]")
+# Features that say how a word is used or mistyped, which a tagger cannot give back.
+_KEPT_FEATURES = ("ExtPos=", "Typo=")
 
 
 def without_lost_characters(text: str) -> str:
-    """Write U+FFFD, which marks a character lost earlier, as `?`: UD forbids it."""
-    return text.replace("\ufffd", "?")
+    """Write as `?` the characters that UD forbids."""
+    return _FORBIDDEN.sub("?", text)
 
 
 def _cell(text: str) -> str:
@@ -54,13 +60,18 @@ def _annotation(word: Word) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _word_line(word: Word) -> str:
-    return f"\t{_cell(word.form)}\t{_annotation(word)}\t_\t_\t_\t_\n"
+def _word_line(word: Word, misc: str) -> str:
+    return f"\t{_cell(word.form)}\t{_annotation(word)}\t_\t_\t_\t{misc or '_'}\n"
 
 
-class ConlluWriter(Writer):
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
+def _misc(entity: str, confidence: str) -> list[str]:
+    pairs = ("Confidence", confidence), ("NER", entity)
+    return [f"{name}={value}" for name, value in pairs if value]
+
+
+class ConlluWriter(TokenWriter):
+    def __init__(self, nlp: Language, options: WriteOptions) -> None:
+        super().__init__(nlp, options)
         self.pieces.add(_SHARED)
 
     def write(self, input_texts: Sequence[InputText], tokens: TokenColumns) -> bytes:
@@ -68,18 +79,21 @@ class ConlluWriter(Writer):
             return utf8(self._retagged(input_texts, tokens))
         return super().write(input_texts, tokens)
 
-    def token(self, word: Word, entity: str) -> Sequence[str]:
-        form, parts, misc = _cell(word.form), split_token(word), entity and f"NER={entity}"
+    def token(self, word: Word, entity: str, confidence: str) -> Sequence[str]:
+        form, parts = _cell(word.form), split_token(word)
+        misc = "|".join(_misc(entity, confidence)) if entity or confidence else ""
         if len(parts) == 1:
             return form, f"\t{form}\t{_annotation(word)}\t_\t_\t_\t{misc}"
-        return form, f"\t{form}{_BLANKS}\t{misc}", *map(_word_line, parts)
+        of_word = "".join(_misc("", confidence))
+        return form, f"\t{form}{_BLANKS}\t{misc}", *(_word_line(one, of_word) for one in parts)
 
     def sentences(self, words: Words) -> list[Any]:
-        endings = (_ALSO_NO_SPACE, _NEWLINE) if self.entities else (_NO_SPACE, _NO_MISC)
+        has_misc = self.options.entities or self.options.confidence
+        endings = (_ALSO_NO_SPACE, _NEWLINE) if has_misc else (_NO_SPACE, _NO_MISC)
         by_word = words.pieces, words.piece_counts, words.has_space
         return self.pieces.join(*_order_pieces(*by_word, words.cuts, endings))
 
-    def input_text(self, input_text: InputText, sentences: list[Any]) -> list[Any]:
+    def text(self, input_text: InputText, sentences: list[Any]) -> list[Any]:
         parts: list[Any] = [utf8(_headings(input_text))] if sentences else []
         for number, sentence in enumerate(sentences, 1):
             parts += b"# sent_id = %d-%d\n" % (input_text.number, number), sentence
@@ -87,30 +101,46 @@ class ConlluWriter(Writer):
 
     def _retagged(self, input_texts: Sequence[InputText], tokens: TokenColumns) -> str:
         """Replace treebank sentences' tags, lemmas and features, and nothing else."""
-        tagged = zip(tokens.words(), self.entity_labels(tokens), strict=True)
-        lines = []
-        for sentence in (
-            input_text.sentence for input_text in input_texts if input_text.sentence
-        ):
+        self.add_confidence(tokens)
+        tagged, lines = iter(self.annotations(tokens)), []
+        sentences: list[Sentence] = [one.sentence for one in input_texts if one.sentence]
+        for sentence in sentences:
             ours = islice(tagged, len(sentence.tokens))
-            for old, (whole, entity) in zip(sentence.tokens, ours, strict=True):
+            for old, (whole, entity, confidence) in zip(sentence.tokens, ours, strict=True):
                 for row, word in zip(old.rows, self._split_like(old.rows, whole), strict=True):
-                    row[LEMMA : FEATS + 1] = _annotation(word).split("\t")
-                    if entity:
-                        kept = (
-                            i for i in row[MISC].split("|") if not i.startswith(("NER=", "_"))
-                        )
-                        row[MISC] = "|".join(filter(None, [*kept, f"NER={entity}"]))
-            lines += [*sentence.comments, *map("\t".join, sentence.rows), ""]
+                    _retag(row, word, _misc(entity, confidence) if entity or confidence else [])
+            lines += [*sentence.comments, *map("\t".join, sentence.rows)]
+            lines += [""] * bool(sentence.rows)
         return "\n".join(lines) + "\n"
 
     def _split_like(self, rows: list[list[str]], token: Word) -> list[Word]:
         """Give a word for each row. If we split the token otherwise, tag the file's words."""
-        words = [token] if len(rows) == 1 else split_token(token)
-        if len(words) == len(rows):
+        if len(rows) == 1:
+            return [_first_word(token)]
+        if len(words := split_token(token)) == len(rows):
             return words
         doc = self.nlp(Doc(self.nlp.vocab, words=[row[FORM] for row in rows]))
-        return TokenColumns.of_docs([doc], WORD_ATTRS).words()
+        return list(map(_first_word, TokenColumns.of_docs([doc], WORD_ATTRS).words()))
+
+
+def _first_word(token: Word) -> Word:
+    return split_token(token)[0] if "_" in token.xpos else token
+
+
+def _retag(row: list[str], word: Word, misc: list[str]) -> None:
+    # UD fixes the annotation of a wrongly split word's later parts.
+    if row[DEPREL] != "goeswith":
+        if any(name in row[FEATS] for name in _KEPT_FEATURES):
+            kept = [pair for pair in row[FEATS].split("|") if pair.startswith(_KEPT_FEATURES)]
+            feats = parse_feats("|".join([word.feats, *kept]))
+            word = word._replace(feats="|".join(map("=".join, feats.items())))
+        row[LEMMA : FEATS + 1] = _annotation(word).split("\t")
+    if misc:
+        names = tuple(item[: item.index("=") + 1] for item in misc)
+        kept = [
+            item for item in row[MISC].split("|") if item != "_" and not item.startswith(names)
+        ]
+        row[MISC] = "|".join([*kept, *misc])
 
 
 @jit
@@ -155,11 +185,9 @@ def _put(order: Numbers, end: int, pieces: tuple[int, ...]) -> int:
 def _headings(input_text: InputText) -> str:
     lines = ""
     if input_text.starts_document:
-        lines += (
-            f"# newdoc id = {one_line(input_text.source)}\n"
-            if input_text.source
-            else "# newdoc\n"
-        )
-    if input_text.record and (fields := other_fields(input_text)):
-        lines += f"# meta = {json.dumps(fields)}\n"
-    return lines + "# newpar\n" * input_text.starts_paragraph
+        source = input_text.source
+        lines = f"# newdoc id = {one_line(source)}\n" if source else "# newdoc\n"
+        if input_text.fields and (fields := input_text.other_fields()):
+            lines += f"# meta = {ascii_json(fields)}\n"
+    is_record = input_text.fields is not None and input_text.markup is None
+    return lines if is_record else lines + "# newpar\n" * input_text.starts_paragraph

@@ -1,0 +1,1 @@
+"""One reader for each input format. Each yields `InputText`s as a stream."""
