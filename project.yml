@@ -88,11 +88,12 @@ workflows:
   refresh-ner: [lexicon, convert, convert-ner, written, teach-shipped, label-shipped, train-ner, ship-ner]
   architectures: [compare-architectures]
 
+# On Windows a command keeps the quotes round its paths, so `unquote.py` takes them off.
 commands:
   - name: lexicon
     help: Build the lexicon from the dictionaries, word frequencies and openly licensed text
     script:
-      - 'python -m spacy_it_ctxtagger lexicon "${vars.dictionaries}" "${vars.text}/open" "${vars.text}/novels.txt.gz"'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger lexicon "${vars.dictionaries}" "${vars.text}/open" "${vars.text}/novels.txt.gz"'
     deps:
       - ${vars.dictionaries}/morphit-freeling.tsv.gz
       - ${vars.dictionaries}/morphit-verbs.tsv.gz
@@ -104,14 +105,14 @@ commands:
   - name: convert
     help: Convert the treebanks to DocBins, harmonised with ISDT
     script:
-      - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_isdt-ud-train.conllu" corpus/train/base/gold/isdt.spacy --harmonise'
-      - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_isdt-ud-dev.conllu" corpus/dev/isdt.spacy --harmonise'
-      - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_postwita-ud-train.conllu" corpus/train/base/gold/postwita.spacy --harmonise --posts --verb-features'
-      - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_postwita-ud-dev.conllu" corpus/dev/postwita.spacy --harmonise --posts --verb-features'
-      - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_markit-ud-train.conllu" corpus/train/base/gold/markit.spacy --harmonise --tags-only'
-      - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_markit-ud-dev.conllu" corpus/dev/markit.spacy --harmonise --tags-only'
-      - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_twittiro-ud-train.conllu" corpus/train/base/gold/twittiro.spacy --harmonise --posts --verb-features'
-      - 'python -m spacy_it_ctxtagger convert "${vars.treebanks}/it_parlamint-ud-train.conllu" corpus/train/base/gold/parlamint.spacy --harmonise --verb-features'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger convert "${vars.treebanks}/it_isdt-ud-train.conllu" corpus/train/base/gold/isdt.spacy --harmonise'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger convert "${vars.treebanks}/it_isdt-ud-dev.conllu" corpus/dev/isdt.spacy --harmonise'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger convert "${vars.treebanks}/it_postwita-ud-train.conllu" corpus/train/base/gold/postwita.spacy --harmonise --posts --verb-features'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger convert "${vars.treebanks}/it_postwita-ud-dev.conllu" corpus/dev/postwita.spacy --harmonise --posts --verb-features'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger convert "${vars.treebanks}/it_markit-ud-train.conllu" corpus/train/base/gold/markit.spacy --harmonise --tags-only'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger convert "${vars.treebanks}/it_markit-ud-dev.conllu" corpus/dev/markit.spacy --harmonise --tags-only'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger convert "${vars.treebanks}/it_twittiro-ud-train.conllu" corpus/train/base/gold/twittiro.spacy --harmonise --posts --verb-features'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger convert "${vars.treebanks}/it_parlamint-ud-train.conllu" corpus/train/base/gold/parlamint.spacy --harmonise --verb-features'
     deps:
       - ${vars.treebanks}/it_isdt-ud-train.conllu
       - ${vars.treebanks}/it_isdt-ud-dev.conllu
@@ -126,7 +127,7 @@ commands:
   - name: written
     help: Convert the written sentences, and hold a tenth back
     script:
-      - 'python -m spacy_it_ctxtagger written "${vars.written}" corpus/train/base/written.spacy corpus/written-dev.spacy --exclude "${vars.treebanks}/it_isdt-ud-dev.conllu" --exclude "${vars.treebanks}/it_isdt-ud-test.conllu"'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger written "${vars.written}" corpus/train/base/written.spacy corpus/written-dev.spacy --exclude "${vars.treebanks}/it_isdt-ud-dev.conllu" --exclude "${vars.treebanks}/it_isdt-ud-test.conllu"'
     deps: ["${vars.written}"]
     outputs: [corpus/train/base/written.spacy, corpus/written-dev.spacy]
 
@@ -140,14 +141,14 @@ commands:
   - name: train
     help: Train the tagger on the gold, written and generated sentences
     script:
-      - 'python -m spacy train "${vars.config}" --output training/tagger --paths.train corpus/train/base --paths.dev corpus/dev --paths.log training/tagger/log.jsonl --training.optimizer.learn_rate.total_steps ${vars.steps} --gpu-id ${vars.gpu}'
+      - 'python scripts/unquote.py -m spacy train "${vars.config}" --output training/tagger --paths.train corpus/train/base --paths.dev corpus/dev --paths.log training/tagger/log.jsonl --training.optimizer.learn_rate.total_steps ${vars.steps} --gpu-id ${vars.gpu}'
     deps: ["${vars.config}", corpus/train/base, corpus/dev]
     outputs: [training/tagger/model-best, training/tagger/log.jsonl]
 
   - name: evaluate
     help: Score the tagger on ISDT test, and write the report
     script:
-      - 'python -m spacy_it_ctxtagger evaluate "${vars.treebanks}/it_isdt-ud-test.conllu" --model training/tagger/model-best --examples 3 --report metrics/tagger.html --log training/tagger/log.jsonl'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger evaluate "${vars.treebanks}/it_isdt-ud-test.conllu" --model training/tagger/model-best --examples 3 --report metrics/tagger.html --log training/tagger/log.jsonl'
     deps: [training/tagger/model-best, "${vars.treebanks}/it_isdt-ud-test.conllu"]
     outputs: [metrics/tagger.html]
 
@@ -161,15 +162,15 @@ commands:
   - name: teach
     help: Fine-tune the teacher on the gold data; resumes if interrupted
     script:
-      - 'python -m spacy_it_ctxtagger teach corpus/train/base/gold corpus/train/base/written.spacy training/teacher.pt --encoder "${vars.encoder}" --epochs ${vars.teacher_epochs}'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger teach corpus/train/base/gold corpus/train/base/written.spacy training/teacher.pt --encoder "${vars.encoder}" --epochs ${vars.teacher_epochs}'
     deps: [corpus/train/base/gold, corpus/train/base/written.spacy]
     outputs: [training/teacher.pt]
 
   - name: teach-shipped
     help: Fine-tune the teacher on the treebanks, then on the written sentences and entities too
     script:
-      - 'python -m spacy_it_ctxtagger teach corpus/train/base/gold training/first-teacher.pt --encoder "${vars.encoder}" --epochs 1'
-      - 'python -m spacy_it_ctxtagger teach corpus/train/base/gold corpus/train/base/written.spacy corpus/ner/train/wn.spacy training/teacher.pt --encoder "${vars.encoder}" --start training/first-teacher.pt --epochs 1 --learn-rate 8e-5'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger teach corpus/train/base/gold training/first-teacher.pt --encoder "${vars.encoder}" --epochs 1'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger teach corpus/train/base/gold corpus/train/base/written.spacy corpus/ner/train/wn.spacy training/teacher.pt --encoder "${vars.encoder}" --start training/first-teacher.pt --epochs 1 --learn-rate 8e-5'
     deps: [corpus/train/base/gold, corpus/train/base/written.spacy, corpus/ner/train/wn.spacy]
     outputs: [training/teacher.pt]
 
@@ -183,38 +184,38 @@ commands:
   - name: label
     help: Label your raw text with the teacher; resumes if interrupted
     script:
-      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}" --input-format ${vars.text_format} --output corpus/train/labelled'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}" --input-format ${vars.text_format} --output corpus/train/labelled'
     deps: [training/teacher.pt, "${vars.text}"]
     outputs: [corpus/train/labelled]
 
   - name: label-shipped
     help: Label the shipped weights' text, where the tagger is least sure; resumes if interrupted
     script:
-      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/modern-tokenized.txt.gz" --input-format tokens --tokens 1200000 -o corpus/train/labelled -o corpus/ner/train/labelled'
-      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/open/wikipedia-apertium.txt.gz" "${vars.text}/open/wikipedia-geneval.txt.gz" "${vars.text}/open/simpitiki.txt.gz" --input-format lines --tokens 270000 -o corpus/train/labelled -o corpus/ner/train/labelled'
-      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/open/cocoa-mt.txt.gz" "${vars.text}/open/tldr.txt.gz" "${vars.text}/open/manual-gnome.txt.gz" "${vars.text}/open/xsid.txt.gz" "${vars.text}/open/dungeon-world.txt.gz" "${vars.text}/open/game-cataclysm.txt.gz" "${vars.text}/restricted/faq-water.txt.gz" "${vars.text}/restricted/storybooks.txt.gz" "${vars.text}/restricted/recipes.txt.gz" --input-format lines -o corpus/train/labelled'
-      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/open/tatoeba.txt.gz" --input-format sentences --tokens 300000 -o corpus/train/labelled'
-      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/restricted/medical-leaflets.txt.gz" --input-format lines --tokens 300000 --hold-back -o corpus/train/labelled'
-      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/restricted/game-wesnoth.txt.gz" "${vars.text}/restricted/game-freedroid.txt.gz" --input-format lines --tokens 220000 -o corpus/train/labelled'
-      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/open/manual-debian-handbook.txt.gz" "${vars.text}/open/docs-italia.txt.gz" "${vars.text}/restricted/manual-gimp.txt.gz" "${vars.text}/restricted/manual-libreoffice.txt.gz" --input-format lines --tokens 330000 -o corpus/train/labelled'
-      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/open/law-codes.txt.gz" --input-format lines --tokens 200000 -o corpus/train/labelled'
-      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/open/massive.txt.gz" --input-format lines --tokens 60000 -o corpus/train/labelled'
-      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/restricted/speech-kiparla.txt.gz" --input-format lines --tokens 200000 -o corpus/train/labelled'
-      - 'python -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/novels.txt.gz" --input-format text --tokens 500000 -o corpus/train/labelled'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/modern-tokenized.txt.gz" --input-format tokens --tokens 1200000 -o corpus/train/labelled -o corpus/ner/train/labelled'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/open/wikipedia-apertium.txt.gz" "${vars.text}/open/wikipedia-geneval.txt.gz" "${vars.text}/open/simpitiki.txt.gz" --input-format lines --tokens 270000 -o corpus/train/labelled -o corpus/ner/train/labelled'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/open/cocoa-mt.txt.gz" "${vars.text}/open/tldr.txt.gz" "${vars.text}/open/manual-gnome.txt.gz" "${vars.text}/open/xsid.txt.gz" "${vars.text}/open/dungeon-world.txt.gz" "${vars.text}/open/game-cataclysm.txt.gz" "${vars.text}/restricted/faq-water.txt.gz" "${vars.text}/restricted/storybooks.txt.gz" "${vars.text}/restricted/recipes.txt.gz" --input-format lines -o corpus/train/labelled'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/open/tatoeba.txt.gz" --input-format sentences --tokens 300000 -o corpus/train/labelled'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/restricted/medical-leaflets.txt.gz" --input-format lines --tokens 300000 --hold-back -o corpus/train/labelled'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/restricted/game-wesnoth.txt.gz" "${vars.text}/restricted/game-freedroid.txt.gz" --input-format lines --tokens 220000 -o corpus/train/labelled'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/open/manual-debian-handbook.txt.gz" "${vars.text}/open/docs-italia.txt.gz" "${vars.text}/restricted/manual-gimp.txt.gz" "${vars.text}/restricted/manual-libreoffice.txt.gz" --input-format lines --tokens 330000 -o corpus/train/labelled'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/open/law-codes.txt.gz" --input-format lines --tokens 200000 -o corpus/train/labelled'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/open/massive.txt.gz" --input-format lines --tokens 60000 -o corpus/train/labelled'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/restricted/speech-kiparla.txt.gz" --input-format lines --tokens 200000 -o corpus/train/labelled'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger label training/teacher.pt "${vars.text}/novels.txt.gz" --input-format text --tokens 500000 -o corpus/train/labelled'
     deps: [training/teacher.pt, "${vars.text}"]
     outputs: [corpus/train/labelled, corpus/ner/train/labelled]
 
   - name: train-student
     help: Train the tagger on the gold, written, generated and teacher-labelled sentences
     script:
-      - 'python -m spacy train "${vars.config}" --output training/student --paths.train corpus/train --paths.dev corpus/dev --paths.log training/student/log.jsonl --training.optimizer.learn_rate.total_steps ${vars.student_steps} --training.eval_frequency 500 ${vars.student_settings} --gpu-id ${vars.gpu}'
+      - 'python scripts/unquote.py -m spacy train "${vars.config}" --output training/student --paths.train corpus/train --paths.dev corpus/dev --paths.log training/student/log.jsonl --training.optimizer.learn_rate.total_steps ${vars.student_steps} --training.eval_frequency 500 ${vars.student_settings} --gpu-id ${vars.gpu}'
     deps: ["${vars.config}", corpus/train, corpus/dev]
     outputs: [training/student/model-last, training/student/log.jsonl]
 
   - name: evaluate-student
     help: Score the student on ISDT dev, and write the report
     script:
-      - 'python -m spacy_it_ctxtagger evaluate "${vars.treebanks}/it_isdt-ud-dev.conllu" --model training/student/model-last --examples 3 --report metrics/student.html --log training/student/log.jsonl'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger evaluate "${vars.treebanks}/it_isdt-ud-dev.conllu" --model training/student/model-last --examples 3 --report metrics/student.html --log training/student/log.jsonl'
     deps: [training/student/model-last, "${vars.treebanks}/it_isdt-ud-dev.conllu"]
     outputs: [metrics/student.html]
 
@@ -228,11 +229,11 @@ commands:
   - name: convert-ner
     help: Convert KIND to DocBins
     script:
-      - 'python -m spacy_it_ctxtagger convert "${vars.kind}/WN_train.tsv" corpus/ner/train/wn.spacy --bio'
-      - 'python -m spacy_it_ctxtagger convert "${vars.kind}/FIC_train.tsv" corpus/ner/train/fic.spacy --bio'
-      - 'python -m spacy_it_ctxtagger convert "${vars.kind}/ADG_train.tsv" corpus/ner/train/adg.spacy --bio'
-      - 'python -m spacy_it_ctxtagger convert "${vars.kind}/WN_dev.tsv" corpus/ner/dev.spacy --bio --single'
-      - 'python -m spacy_it_ctxtagger convert "${vars.kind}/WN_test.tsv" corpus/ner/test.spacy --bio --single'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger convert "${vars.kind}/WN_train.tsv" corpus/ner/train/wn.spacy --bio'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger convert "${vars.kind}/FIC_train.tsv" corpus/ner/train/fic.spacy --bio'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger convert "${vars.kind}/ADG_train.tsv" corpus/ner/train/adg.spacy --bio'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger convert "${vars.kind}/WN_dev.tsv" corpus/ner/dev.spacy --bio --single'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger convert "${vars.kind}/WN_test.tsv" corpus/ner/test.spacy --bio --single'
     deps:
       - ${vars.kind}/WN_train.tsv
       - ${vars.kind}/FIC_train.tsv
@@ -265,13 +266,13 @@ commands:
   - name: compare-architectures
     help: Train every reference architecture on ISDT, and write one table
     script:
-      - 'python benchmarks/architectures.py "${vars.treebanks}" "${vars.kind}" "${vars.text}"'
+      - 'python scripts/unquote.py benchmarks/architectures.py "${vars.treebanks}" "${vars.kind}" "${vars.text}"'
     deps: [configs, "${vars.treebanks}/it_isdt-ud-train.conllu", "${vars.kind}/WN_train.tsv", "${vars.text}"]
     outputs: [metrics/architectures.md, metrics/architectures.svg]
 
   - name: tutorial
     help: Reproduce the four window models under the tutorial's protocol
     script:
-      - 'python benchmarks/tutorial.py "${vars.treebanks}/it_isdt-ud-train.conllu"'
+      - 'python scripts/unquote.py benchmarks/tutorial.py "${vars.treebanks}/it_isdt-ud-train.conllu"'
     deps: ["${vars.treebanks}/it_isdt-ud-train.conllu"]
     no_skip: true

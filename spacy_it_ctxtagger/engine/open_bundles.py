@@ -1,6 +1,6 @@
 """The features that each word of the lexicon can have, worked out when training starts."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 
 import numpy as np
@@ -21,12 +21,23 @@ def open_bundles(labels: LabelSet, counts: Counter[Word], lexicon: Lexicon) -> O
         return OpenBundles()
     sets: dict[tuple[int, ...], int] = {}
     groups: dict[tuple[int, ...], int] = {}
+    of_class: defaultdict[str | None, set[int]] = defaultdict(set)
+    for (upos, _), columns in zip(labels.labels, labels.label_bundles, strict=True):
+        of_class[WORD_CLASSES.get(upos)].update(columns)
 
     @cache
     def set_of(label: int, cells: tuple[str, ...]) -> int:
-        columns = labels.label_bundles[label]
-        fitting = (c for c in columns if fits(labels.bundles[c - labels.first_bundle], cells))
-        return sets.setdefault(tuple(fitting) or tuple(columns), len(sets))
+        own, word_class = labels.label_bundles[label], WORD_CLASSES.get(labels.labels[label][0])
+        # An auxiliary may have a cell that was seen only with main verbs.
+        for columns in (own, sorted(of_class[word_class])) if cells else ():
+            bundles = (labels.bundles[column - labels.first_bundle] for column in columns)
+            if fitting := tuple(
+                c
+                for c, b in zip(columns, bundles, strict=True)
+                if fits(b, cells) and (b or columns is own)
+            ):
+                return sets.setdefault(fitting, len(sets))
+        return sets.setdefault(tuple(own), len(sets))
 
     @cache
     def group_of(*cells: tuple[str, ...]) -> int:

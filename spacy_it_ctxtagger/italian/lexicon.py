@@ -172,7 +172,7 @@ class Lexicon:
 
     def _listed_variant(self, key: str) -> str:
         for variant in typed_variants(key):
-            if self[variant].is_listed:
+            if self[variant].is_listed or self.clitic_summary(variant):
                 return variant
         return key
 

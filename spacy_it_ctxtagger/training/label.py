@@ -14,7 +14,7 @@ from ..files.writing import write_bytes
 from ..formats.inputs import InputText, batched
 from ..formats.terminal import printable
 from ..italian.cells import fits
-from ..italian.kinds import allows
+from ..italian.kinds import CONTRACTION, allows
 from ..italian.tagset import TAGS
 from ..italian.token_pattern import TOKEN
 from ..pipeline.tokenizer import blank
@@ -98,7 +98,7 @@ class _Labeller:
         labels, self._bundles, entities = teacher.heads
         self._labels = [label.rpartition(" ")[::2] for label in labels]
         self._entities = [("", entity) for entity in entities]
-        self._label_mask = cache(self._label_mask_of)
+        self._label_moves = cache(self._label_moves_of)
         self._bundle_mask = cache(self._bundle_mask_of)
 
     def label(self, docs: Sequence[Doc]) -> list[list[Annotated]]:
@@ -123,7 +123,7 @@ class _Labeller:
         return passages
 
     def _with_tag(self, token: Annotated, by_label: Any, kind: int, doc: Doc) -> Annotated:
-        by_label = (by_label + 1e-12) * self._label_mask(kind)
+        by_label = (by_label + 1e-12) @ self._label_moves(kind)
         by_label /= by_label.sum()
         (upos, tag), alternatives = _weigh(self._labels, by_label)
         if not token.xpos:
@@ -151,9 +151,27 @@ class _Labeller:
             entity=entity, alternatives=(*(token.alternatives or ()), *others)
         )
 
-    def _label_mask_of(self, kind: int) -> Any:
-        mask = np.array([allows(kind, *label) for label in self._labels])
-        return mask | (not mask.any())
+    def _label_moves_of(self, kind: int) -> Any:
+        """Give a matrix that takes each label's probability to the labels that are allowed.
+
+        A teacher that calls `portalo` a verb, or `de'` a preposition, is right but for the split.
+        """
+        is_open = [allows(kind, *label) for label in self._labels]
+        if kind & CONTRACTION and ("ADP", "E") in self._labels:
+            is_open[self._labels.index(("ADP", "E"))] = False
+        moves = np.diag(
+            np.array(is_open if any(is_open) else [True] * len(is_open), np.float32)
+        )
+        for old, (_, tag) in enumerate(self._labels):
+            fused = (
+                new for new, label in enumerate(self._labels) if label[1].startswith(f"{tag}_")
+            )
+            if (
+                not is_open[old]
+                and (new := next(filter(is_open.__getitem__, fused), None)) is not None
+            ):
+                moves[old, new] = 1
+        return moves
 
     def _bundle_mask_of(self, tag: str, cells: tuple[str, ...]) -> Any:
         return np.array(

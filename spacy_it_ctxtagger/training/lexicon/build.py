@@ -113,8 +113,14 @@ class _Builder:
     def _is_typed_variant(self, key: str) -> bool:
         """Tell whether to leave a key out, so that `Lexicon.standardise` replaces it."""
         standard = next((word for word in typed_variants(key) if word in self._listing), None)
-        is_other = key in self._usage.foreign or self._usage.names.get(key, 0) > 0.2
-        return bool(standard and not is_other and self._usage[standard] > self._usage[key] / 2)
+        usage = self._usage
+        marks = (key in usage.foreign) + (key in usage.names)
+        # `cio` is a little English too, but `Sara` is a name there and here.
+        return (
+            standard is not None
+            and marks < 2
+            and usage[standard] > usage[key] * (15 if marks else 0.5)
+        )
 
     def _of_fuller_forms(self, key: str) -> Iterator[Reading]:
         """Give an elided, truncated or old form the readings of the full one."""
