@@ -25,7 +25,6 @@ def train(
     """Do as `spacy train`, with the same overrides. Run it again to resume."""
     import_spacy(str(config))
     from spacy.cli._util import parse_config_overrides, setup_gpu, show_validation_error
-    from spacy.training.initialize import init_nlp
     from spacy.util import load_config
 
     from ..training.resumable import train_resumably
@@ -33,5 +32,4 @@ def train(
     overrides = parse_config_overrides(context.args)
     setup_gpu(gpu_id, silent=True)
     with show_validation_error(config, hint_fill=False):
-        nlp = init_nlp(load_config(config, overrides), use_gpu=gpu_id)
-    train_resumably(nlp, output)
+        train_resumably(load_config(config, overrides), output)

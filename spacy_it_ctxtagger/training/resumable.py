@@ -3,6 +3,8 @@
 import hashlib
 import shutil
 import sys
+from collections.abc import Iterable
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,21 +13,34 @@ from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
 from spacy.training import loop
 from spacy.training.corpus import FILE_TYPE, walk_corpus
-from spacy.util import registry, resolve_dot_names
+from spacy.util import (
+    get_sourced_components,
+    load_model_from_config,
+    registry,
+    resolve_dot_names,
+)
 from thinc.api import Config, fix_random_seed
 
 from ..pretrained import shipped_lexicon
 from .checkpoint import Checkpoint
 
 CHECKPOINT = "checkpoint.bin"
+# How many examples of a streamed corpus initialise the pipeline, as in `spacy train`.
+_STREAM_SAMPLE = 100
 
 
-def train_resumably(nlp: Language, folder: Path) -> None:
-    """Train a pipeline from `init_nlp`, and write `model-last` and `model-best` in `folder`."""
+def train_resumably(raw_config: Config, folder: Path) -> None:
+    """Train a config's pipeline, and write `model-last` and `model-best` in `folder`."""
+    nlp = load_model_from_config(raw_config, auto_fill=True)
     config = nlp.config.interpolate()
     if config["training"]["seed"] is not None:
         fix_random_seed(config["training"]["seed"])
     settings = registry.resolve(config["training"], schema=ConfigSchemaTraining)
+    train, dev = resolve_dot_names(config, [settings["train_corpus"], settings["dev_corpus"]])
+    if settings["max_epochs"] >= 0:
+        # `spacy train` reads it once to initialise and again to train, which takes minutes.
+        train = cache(lambda nlp, read=train: list(read(nlp)))
+    _initialise(nlp, settings, train, get_sourced_components(raw_config.interpolate()))
     checkpoint = Checkpoint(folder / CHECKPOINT, _mark(nlp, config), nlp, settings["optimizer"])
     start, best_score = checkpoint.restore()
     if start:
@@ -36,7 +51,7 @@ def train_resumably(nlp: Language, folder: Path) -> None:
 
     with nlp.select_pipes(disable=settings["frozen_components"]):
         log_step, finish_log = settings["logger"](nlp, sys.stdout, sys.stderr)
-    for step, (_, info, is_best) in enumerate(_steps(nlp, config, settings, start), start):
+    for step, (_, info, is_best) in enumerate(_steps(nlp, settings, train, dev, start), start):
         is_evaluated, info["step"] = is_best is not None, step
         if is_evaluated:
             with nlp.select_pipes(disable=settings["frozen_components"]):
@@ -58,9 +73,16 @@ def train_resumably(nlp: Language, folder: Path) -> None:
     checkpoint.path.unlink(missing_ok=True)
 
 
-def _steps(nlp: Language, config: Config, settings: dict[str, Any], start: int) -> Any:
+def _initialise(
+    nlp: Language, settings: dict[str, Any], train: Any, sourced: Iterable[str]
+) -> None:
+    sample_size = _STREAM_SAMPLE if settings["max_epochs"] < 0 else None
+    with nlp.select_pipes(disable=[*settings["frozen_components"], *sourced]):
+        nlp.initialize(lambda: islice(train(nlp), sample_size), sgd=settings["optimizer"])
+
+
+def _steps(nlp: Language, settings: dict[str, Any], train: Any, dev: Any, start: int) -> Any:
     """Give spaCy's loop, from step `start`. The seed brings the same batches again."""
-    train, dev = resolve_dot_names(config, [settings["train_corpus"], settings["dev_corpus"]])
     batches = loop.create_train_batches(nlp, train, settings["batcher"], settings["max_epochs"])
     dropout = settings["dropout"]
     return loop.train_while_improving(

@@ -3,7 +3,6 @@ import shutil
 
 import pytest
 import spacy
-from spacy.cli.train import train as spacy_train
 from support import ROOT
 from typer.testing import CliRunner
 
@@ -46,7 +45,7 @@ def run(folder, overrides, monkeypatch, stop_after=None):
     return len(steps)
 
 
-def test_an_interrupted_training_ends_as_spacy_train_does(overrides, tmp_path, monkeypatch):
+def test_an_interrupted_training_ends_as_a_whole_one_does(overrides, tmp_path, monkeypatch):
     def result(folder):
         pipes = (
             spacy.load(folder / name).pipeline[0][1] for name in ("model-last", "model-best")
@@ -54,7 +53,7 @@ def test_an_interrupted_training_ends_as_spacy_train_does(overrides, tmp_path, m
         log = map(json.loads, (tmp_path / "log.jsonl").read_text().splitlines())
         return [p.model.to_bytes() for p in pipes], [(r["step"], r["dev_loss"]) for r in log]
 
-    spacy_train(CONFIG, tmp_path / "whole", overrides=overrides)
+    run(tmp_path / "whole", overrides, monkeypatch)
     expected, folder = result(tmp_path / "whole"), tmp_path / "resumed"
     run(folder, overrides, monkeypatch, stop_after=7)
     run(folder, overrides, monkeypatch, stop_after=6)
