@@ -11,7 +11,7 @@ import typer
 from ..errors import InputError
 from ..files.finding import find_files
 from ..files.reading import TextFile
-from ..files.writing import refuse_overwriting, write_bytes
+from ..files.writing import refuse_overwriting
 from .options import EncodingOption, InputFormatOption, import_spacy
 
 _Output = Annotated[Path, typer.Argument(help="The file to write.")]
@@ -194,14 +194,14 @@ def lexicon(
     ],
     paths: Annotated[list[Path], typer.Argument(metavar="FILES...", help="Raw text.")],
 ) -> None:
-    """Rebuild the package's lexicon. The weights must then be retrained."""
-    from ..pretrained import LEXICON
+    """Rebuild the package's lexicon, which weights trained from then on will use."""
     from ..training.lexicon.build import build_lexicon
     from ..training.lexicon.dictionaries import read_dictionaries
     from ..training.lexicon.usage import Usage
+    from ..training.ship import ship_lexicon
 
     usage = Usage(line for path in find_files(paths) for _, line in TextFile(path).lines())
-    write_bytes(LEXICON, build_lexicon(read_dictionaries(dictionaries, usage), usage))
+    ship_lexicon(build_lexicon(read_dictionaries(dictionaries, usage), usage))
 
 
 COMMANDS = (convert, written, generate, teach, complete, label, ship, lexicon)

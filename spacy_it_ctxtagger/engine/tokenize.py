@@ -13,7 +13,7 @@ from spacy.vocab import Vocab
 from ..compiled.arrays import Hashes, Ints, appended, code_points
 from ..compiled.hashing import hash_codes
 from ..compiled.jit import jit
-from ..compiled.key_table import KeyTable
+from ..compiled.memo import Memo
 from ..italian.apostrophes import closing_quotes
 from .columns import TokenColumns
 
@@ -39,16 +39,17 @@ class Splitter:
 
     def __call__(self, texts: Sequence[str]) -> TokenColumns:
         """Give the attributes in `TOKEN_ATTRS`."""
-        if self._ends[self._chunks.count] > CACHED_TOKENS:
+        if self._used > CACHED_TOKENS:
             self._forget()
         joined = "".join(texts)
         text_ends = np.array(list(accumulate(map(len, texts))), np.int64)
         hashes, spans = np.empty(len(joined), np.uint64), np.empty((len(joined), 3), np.int32)
         count = _find_chunks(code_points(joined), text_ends, _IS_SPACE, hashes, spans)
-        numbers, firsts = self._chunks.number(hashes[:count])
-        if len(firsts):
-            self._add([joined[start:end] for start, end, _ in spans[firsts].tolist()])
-        columns, bounds = _expand(numbers, spans, text_ends, self._ends, self._tokens)
+        numbers = self._chunks.number(
+            hashes[:count],
+            lambda new: self._split([joined[a:b] for a, b, _ in spans[new].tolist()]),
+        )
+        columns, bounds = _expand(numbers, spans, text_ends, self._chunks["rows"], self._tokens)
         tokens = TokenColumns(self._vocab, bounds.tolist())
         tokens.update(zip(TOKEN_ATTRS, columns, strict=True))
         if self._pattern is None:
@@ -57,21 +58,20 @@ class Splitter:
         return split_off(tokens, quotes) if quotes else tokens
 
     def _forget(self) -> None:
-        self._chunks = KeyTable()
-        # Rows of (form, length), and where each chunk's rows end, after a first 0.
-        self._tokens = np.zeros((0, 2), np.uint64)
-        self._ends = np.zeros(1, np.int64)
+        # Rows of (form, length), and where each chunk's rows start and end.
+        self._tokens, self._used = np.zeros((0, 2), np.uint64), 0
+        self._chunks = Memo(rows=(np.int64, 2))
 
-    def _add(self, chunks: list[str]) -> None:
+    def _split(self, chunks: list[str]) -> dict[str, Any]:
         split: list[Any] = list(
             map(self._pattern.findall, chunks) if self._pattern else zip(chunks)
         )
         forms = list(chain.from_iterable(split))
-        known = self._chunks.count - len(chunks)
-        used = int(self._ends[known])
         rows = [list(map(self._vocab.strings.add, forms)), list(map(len, forms))]
-        self._tokens = appended(self._tokens, used, np.array(rows, np.uint64).T)
-        self._ends = appended(self._ends, known + 1, used + np.cumsum(list(map(len, split))))
+        self._tokens = appended(self._tokens, self._used, np.array(rows, np.uint64).T)
+        ends = np.cumsum([self._used, *map(len, split)])
+        self._used += len(forms)
+        return {"rows": np.column_stack([ends[:-1], ends[1:]])}
 
 
 def split_off(tokens: TokenColumns, quotes: dict[int, list[int]]) -> TokenColumns:
@@ -119,19 +119,19 @@ def _find_chunks(
 
 @jit
 def _expand(
-    numbers: Ints, spans: Ints, text_ends: NDArray[np.int64], ends: Any, known: Hashes
+    numbers: Ints, spans: Ints, text_ends: NDArray[np.int64], rows: Any, known: Hashes
 ) -> tuple[Hashes, NDArray[np.int64]]:
     """Give the columns of `TOKEN_ATTRS`, and the bounds of each text's tokens."""
     total = 0
     for number in numbers:
-        total += ends[number + 1] - ends[number]
+        total += rows[number, 1] - rows[number, 0]
     columns = np.zeros((4, total), np.uint64)
     bounds = np.zeros(len(text_ends) + 1, np.int64)
     chunk = token = text_start = 0
     for text, text_end in enumerate(text_ends):
         while chunk < len(numbers) and spans[chunk, 0] < text_end:
             offset = np.uint64(spans[chunk, 0] - text_start)
-            for row in range(ends[numbers[chunk]], ends[numbers[chunk] + 1]):
+            for row in range(rows[numbers[chunk], 0], rows[numbers[chunk], 1]):
                 columns[0, token], columns[2, token] = known[row, 0], offset
                 columns[3, token] = known[row, 1]
                 offset += known[row, 1]

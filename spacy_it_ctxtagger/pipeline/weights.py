@@ -58,10 +58,14 @@ def encode_shipped(state: dict[str, Any]) -> bytes:
     return encode(state).replace(shipped_lexicon().data, _LEXICON_MARK)
 
 
+def with_lexicon(path: Path) -> bytes:
+    """Read a shipped file, with the shipped lexicon in the place of its marks."""
+    return read_file(path, REINSTALL).replace(_LEXICON_MARK, shipped_lexicon().data)
+
+
 def read_shipped(path: Path) -> dict[str, Any]:
     """Read what `encode_shipped` wrote."""
-    data = read_file(path, REINSTALL).replace(_LEXICON_MARK, shipped_lexicon().data)
-    state = decode(data, str(path), REINSTALL)
+    state = decode(with_lexicon(path), str(path), REINSTALL)
     for params in state["model"]["params"]:
         for name, table in params.items():
             if isinstance(table, list):

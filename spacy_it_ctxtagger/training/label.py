@@ -154,7 +154,7 @@ class _Labeller:
     def _label_moves_of(self, kind: int) -> Any:
         """Give a matrix that takes each label's probability to the labels that are allowed.
 
-        A teacher that calls `portalo` a verb, or `de'` a preposition, is right but for the split.
+        To call `portalo` a verb, or `de'` a preposition, is right but for the split.
         """
         is_open = [allows(kind, *label) for label in self._labels]
         if kind & CONTRACTION and ("ADP", "E") in self._labels:

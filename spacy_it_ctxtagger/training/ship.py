@@ -1,4 +1,4 @@
-"""Put a trained pipeline's weights into the package."""
+"""Put a trained pipeline's weights, or a new lexicon, into the package."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..files.writing import write_bytes
 from ..pipeline import weights
 from ..pipeline.base import WindowPipe
-from ..pretrained import weights_path
+from ..pretrained import LEXICON, weights_path
 
 
 def ship_pipeline(folder: Path) -> list[Path]:
@@ -32,3 +32,11 @@ def ship_pipeline(folder: Path) -> list[Path]:
     for path, data in files.items():
         write_bytes(path, data)
     return list(files)
+
+
+def ship_lexicon(data: bytes) -> None:
+    """Replace the package's lexicon. Its weights keep a copy of the one that they need."""
+    if data != LEXICON.read_bytes():
+        for path in map(weights_path, ("ctx_tagger", "ctx_ner")):
+            write_bytes(path, weights.with_lexicon(path))
+        write_bytes(LEXICON, data)

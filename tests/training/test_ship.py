@@ -3,12 +3,14 @@ import shutil
 import numpy as np
 import pytest
 import spacy
-from support import PROSE, SMALL_MODEL, pipeline, toy_examples, train
+from support import PROSE, SMALL_MODEL, annotation, pipeline, toy_examples, train
 from thinc.api import Config
 
 from spacy_it_ctxtagger import pretrained
 from spacy_it_ctxtagger.errors import InputError
+from spacy_it_ctxtagger.italian.lexicon import empty_lexicon
 from spacy_it_ctxtagger.pipeline import weights
+from spacy_it_ctxtagger.training import ship
 from spacy_it_ctxtagger.training.ship import ship_pipeline
 
 
@@ -49,3 +51,12 @@ def test_refuses_what_cannot_be_shipped(make, message, package, tmp_path):
     with pytest.raises(InputError, match=message):
         ship_pipeline(tmp_path / "saved")
     assert (package / "ctx_tagger.bin").read_bytes() == before
+
+
+def test_the_shipped_weights_outlive_a_new_lexicon(package, monkeypatch):
+    expected = annotation(pipeline()(PROSE))
+    monkeypatch.setattr(ship, "LEXICON", package / "lexicon.bin")
+    ship.ship_lexicon(empty_lexicon().data)
+    assert ship.LEXICON.read_bytes() == empty_lexicon().data
+    monkeypatch.setattr(weights, "shipped_lexicon", empty_lexicon)
+    assert annotation(pipeline()(PROSE)) == expected
