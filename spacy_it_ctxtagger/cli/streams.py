@@ -86,7 +86,7 @@ class Streams:
         from ..formats.inputs import read_all
         from ..formats.texts import ReadOptions
 
-        options = ReadOptions(text_field, delimiter, fields)
+        options = ReadOptions(text_field, delimiter, fields, task.writes_markup)
         with quiet_when_reader_leaves(self._output is None), ExitStack() as stack:
             stream = stack.enter_context(output_stream(self._output))
             shows_progress = sys.stderr.isatty() and not self.to_terminal

@@ -10,6 +10,7 @@ import numpy as np
 from spacy.attrs import IDX, LENGTH, ORTH
 
 from ..engine.columns import TokenColumns
+from ..italian.lexicon import Entry
 from ..italian.spelling import key_of, spelling_of
 from ..pretrained import shipped_lexicon
 from .texts import InputText
@@ -42,12 +43,10 @@ def mend(text: str) -> tuple[str, Removals]:
     for match in _BREAK.finditer(text):
         start, end = match.span()
         if text[start] in HYPHENS[:2]:
-            backwards = _LAST_PART.match(text[max(start - 40, 0) : start][::-1])
-            first = backwards[0][::-1] if backwards else ""
-            if _has_own_hyphen(first, match[1]):
-                if match[1] in _CONJUNCTIONS:
-                    continue
-                start += 1
+            if match[1] in _CONJUNCTIONS:
+                continue
+            backwards = _LAST_PART.findall(text[max(start - 40, 0) : start][::-1])[0]
+            start += _has_own_hyphen(backwards[::-1], match[1])
         parts.append(text[done:start])
         removals.append((start - removed, end - start))
         done, removed = end, removed + end - start
@@ -58,19 +57,18 @@ def mend(text: str) -> tuple[str, Removals]:
 def _has_own_hyphen(first: str, second: str) -> bool:
     if first[-1].isdigit() or second[0].isdigit() or (second.istitle() and len(second) > 1):
         return True
-    if _is_word(first + second):
+    if _entry(first + second).is_listed:
         return False
-    # No syllable is one consonant, and `e-mail` is not `email`.
-    if len(first) == 1 or second in _CONJUNCTIONS or first.isupper() != second.isupper():
+    # A printer leaves no single letter behind, as `e-mail` does.
+    if len(first) == 1 or first.isupper() != second.isupper():
         return True
-    if first.istitle() or second == "mente":
+    if first.istitle() or second == "mente" or min(len(first), len(second)) < 4:
         return False
-    is_long = min(len(first), len(second)) > 3
-    return is_long and _is_word(second) and (_is_word(first) or first.endswith(("ico", "st")))
+    return _entry(first).is_listed and _entry(second).is_listed
 
 
-def _is_word(text: str) -> bool:
-    return bool(shipped_lexicon().entry_numbers.get(key_of(spelling_of(text))))
+def _entry(word: str) -> Entry:
+    return shipped_lexicon()[key_of(spelling_of(word))]
 
 
 def restore_offsets(

@@ -27,9 +27,16 @@ def end_of_part(text: str, start: int = 0) -> int:
 
 
 def parts_of(whole: InputText) -> Iterator[InputText]:
-    """Cut a long record, for an output that need not have it whole."""
-    text, start = whole.text, 0
+    """Cut a long record. Only the first part has all of the text, among its fields."""
+    text, start, (fields, name) = whole.text, 0, whole.all_fields()
+    part = replace(
+        whole, fields=fields, text_field=name, ends_document=False, ends_paragraph=False
+    )
+    later = replace(part, fields={**fields, name: None}, typed="")
+    later.starts_document = later.starts_paragraph = False
     while len(text) - start > PARAGRAPH_LENGTH and (end := end_of_part(text, start)):
-        yield replace(whole, text=text[start:end], ends_document=False, ends_paragraph=False)
-        whole, start = replace(whole, starts_document=False, starts_paragraph=False), end
-    yield replace(whole, text=text[start:])
+        yield replace(part, text=text[start:end], part_start=start)
+        part, start = later, end
+    yield replace(
+        part, text=text[start:], part_start=start, ends_document=True, ends_paragraph=True
+    )

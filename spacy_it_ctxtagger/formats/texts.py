@@ -28,11 +28,14 @@ class ReadOptions(NamedTuple):
     delimiter: str | None = None
     # The only fields that will be used, if that is known. A reader may leave others out.
     fields: Collection[str] | None = None
+    # Whether elements will be written. If not, blocks' attributes are fields.
+    keeps_markup: bool = True
     # The name of the file, if a run has several.
     source: str = ""
 
 
-class Markup(NamedTuple):
+@dataclass(slots=True)
+class Markup:
     """The structure that a file gives a text, as lines of a vertical file."""
 
     before: str
@@ -63,6 +66,8 @@ class InputText:
     # The tokens, if the file gives them, with `SPACED` or `GLUED` between them.
     tokens: str | None = None
     sentence: Sentence | None = None
+    # Where it starts in its record's text, if it is a part of a long one.
+    part_start: int | None = None
     # It stands for no text of the user's, and only carries a header or closes something.
     is_filler: bool = False
     # Its place among all the texts of a run, from 1.
@@ -89,6 +94,13 @@ class InputText:
         if self.is_sentence and len(doc):
             doc.from_array([SENT_START], given_starts([self], [0, len(doc)]))
         return doc
+
+    def all_fields(self) -> tuple[dict[str, Any], str]:
+        """Give the fields with the text among them, and its name there."""
+        if self.text_field:
+            return self.fields or {}, self.text_field
+        name = free_name("text", self.fields or ())
+        return {**(self.fields or {}), name: self.text}, name
 
     def other_fields(self) -> dict[str, Any]:
         """Give the fields that are not the text."""

@@ -3,20 +3,18 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import cast
 
-import numpy as np
-from spacy.attrs import IDX, LENGTH, ORTH, SENT_START, SPACY
+from spacy.attrs import SENT_START
 from spacy.language import Language
 
-from ..compiled.arrays import code_points
 from ..engine.columns import TokenColumns
 from ..engine.tokenize import Splitter
 from ..formats.broken_words import Removals, may_have_breaks, mend, restore_offsets
-from ..formats.texts import GLUED, SPACED, InputText, given_starts
+from ..formats.texts import InputText, given_starts
 from ..pipeline.base import WindowPipe
 from ..pipeline.tokenizer import ItalianTokenizer
+from .given_tokens import GivenTokens
 
 CHARACTERS_PER_BATCH = 60_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -29,7 +27,7 @@ class BatchTagger:
         self.nlp = nlp
         pattern = nlp.tokenizer.pattern if type(nlp.tokenizer) is ItalianTokenizer else None
         self._splitter = Splitter(nlp.vocab, pattern)
-        self._add_string = lru_cache(maxsize=None)(nlp.vocab.strings.add)
+        self._given_tokens = GivenTokens(nlp.vocab)
         self.uses_arrays = pattern is not None and all(
             isinstance(pipe, WindowPipe) and not pipe.needs_docs for _, pipe in nlp.pipeline
         )
@@ -51,27 +49,13 @@ class BatchTagger:
         if not self.uses_arrays or max(map(len, texts)) > self.nlp.max_length:
             docs = self.nlp.pipe(input_text.to_doc(self.nlp) for input_text in input_texts)
             return TokenColumns.of_docs(list(docs), attrs)
-        is_given = input_texts[0].tokens is not None
-        tokens = self._given_tokens(input_texts) if is_given else self._splitter(texts)
+        if input_texts[0].tokens is None:
+            tokens = self._splitter(texts)
+        else:
+            tokens = self._given_tokens([input_text.tokens for input_text in input_texts])
         tokens[SENT_START] = given_starts(input_texts, tokens.bounds)
         for _, pipe in self.nlp.pipeline:
             cast(WindowPipe, pipe).annotate(tokens)
-        return tokens
-
-    def _given_tokens(self, input_texts: Sequence[InputText]) -> TokenColumns:
-        given = [text.tokens + GLUED if text.tokens else "" for text in input_texts]
-        joined = "".join(given)
-        codes = code_points(joined)
-        ends = np.flatnonzero((codes == ord(SPACED)) | (codes == ord(GLUED)))
-        bounds = ends.searchsorted(np.cumsum([0, *map(len, given)]))
-        lengths, spaces = np.diff(ends, prepend=-1) - 1, codes[ends] == ord(SPACED)
-        starts = np.append(0, np.cumsum(lengths + spaces))
-        offsets = starts[:-1] - np.repeat(starts[bounds[:-1]], np.diff(bounds))
-        forms = joined.replace(GLUED, SPACED).split(SPACED)
-        tokens = TokenColumns(self.nlp.vocab, bounds.tolist())
-        tokens[ORTH] = np.fromiter(map(self._add_string, forms), np.uint64, len(ends))
-        for attr, column in (SPACY, spaces), (IDX, offsets), (LENGTH, lengths):
-            tokens[attr] = column.astype(np.uint64)
         return tokens
 
 

@@ -51,7 +51,8 @@ class Job(Task):
         """Tag a file as `ctxtagger tag` does. `output` appears only when whole."""
         refuse_overwriting([source], output)
         with output_stream(output) as stream:
-            self.run(read_all([TextFile(source)], None, ReadOptions(text_field)), stream)
+            options = ReadOptions(text_field, keeps_markup=self.writes_markup)
+            self.run(read_all([TextFile(source)], None, options), stream)
 
 
 def lemmas_writer(output: LemmasFormat, inputs: Collection[InputFormat]) -> type[Writer]:

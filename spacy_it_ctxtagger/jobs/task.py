@@ -58,6 +58,7 @@ class Task:
 
     def __init__(self, writer: type[Writer], options: WriteOptions, model: str | None) -> None:
         self._settings = writer, options, model
+        self.writes_markup = writer.writes_markup
         self._catch_up: Callable[[], None] | None = None
         self._load()
 

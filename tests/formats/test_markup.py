@@ -10,8 +10,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from spacy_it_ctxtagger.files import reading
+from spacy_it_ctxtagger.formats.readers import markup, vertical
 from spacy_it_ctxtagger.formats.readers import outline as outline_module
-from spacy_it_ctxtagger.formats.readers import vertical
 
 
 def test_a_tei_file():
@@ -126,6 +126,14 @@ def test_html():
         " caffè ",
         " tè ",
     ]
+
+
+def test_a_new_html_parser_changes_nothing(monkeypatch):
+    item = "<li><p>Un <a>ca</a>ffè</p><!-- </p> --><script>'</p>'</script> <span>e</span> là"
+    expected = outline(save("a.html", f"<div><ul>{item * 6}</ul></div>fine"))
+    monkeypatch.setattr(reading, "BLOCK_BYTES", 37)
+    monkeypatch.setattr(markup, "HTML_BYTES_KEPT", 1)
+    assert outline("a.html") == expected
 
 
 @pytest.mark.parametrize("encoding", ["ISO-8859-1", "latin-1", "UTF-16"])

@@ -116,6 +116,20 @@ def test_lines_gives_a_record_for_each_line(monkeypatch):
     assert "line 3: longer than 500" in refusal("tag", path, "-i", "lines")
 
 
+@pytest.mark.parametrize("command", ["tag", "lemmatize"])
+@pytest.mark.parametrize("options", [["a.jsonl"], ["a.txt", "-i", "lines"]])
+def test_a_long_record_is_written_in_parts_as_if_whole(command, options, monkeypatch):
+    texts = ["Uno", " " * 150 + "Il gat\xadto dorme sempre. " * 20 + " " * 150, "Due"] * 2
+    save("a.txt", "\n".join(texts))
+    save("a.jsonl", "\n".join(json.dumps({"text": text, "source": 1}) for text in texts))
+    expected = json.loads(run(command, *options, "-f", "json"))
+    for module in (task, cutting):
+        monkeypatch.setattr(module, "PARAGRAPH_LENGTH", 100)
+    monkeypatch.setattr(task, "CHARACTERS_PER_BATCH", 200)
+    assert json.loads(run(command, *options, "-f", "json", "-p", 2)) == expected
+    assert [*map(json.loads, run(command, *options, "-f", "jsonl").splitlines())] == expected
+
+
 @pytest.mark.parametrize(
     ("typed", "mended"),
     [

@@ -16,9 +16,10 @@ MAX_DEPTH = 256
 RECORDS_WITHOUT_TEXT = 10_000
 _TOO_DEEP = f"nested more than {MAX_DEPTH} deep"
 _GAP = re.compile(r"[\s\ufeff]*")
-_LINE_BREAK = re.compile(r"\n[ \t\n]*")
+_COMMA = re.compile(r",[ \t\n]*")
 # What may come next, by what came last: nothing, `[`, a comma, or an object in an array.
 _NEXT = {"": "{[", "[": "{]", ",": "{", "}": ",]"}
+_EXPECTED = {"}": "a comma or ]", ",": "a JSON object after the comma"}
 
 
 def read_json(file: TextFile, options: ReadOptions) -> Iterator[InputText]:
@@ -72,10 +73,12 @@ def json_objects(
         char = text[start]
         if char == "\n":
             start, line_number = start + 1, line_number + 1
+        elif last == "}" and (comma := _COMMA.match(text, start)):
+            start, line_number, last = comma.end(), line_number + comma[0].count("\n"), ","
         elif char not in _NEXT[last]:
             end = _GAP.match(text, start).end()  # type: ignore[union-attr]
             if end == start:
-                problem = "a comma or ]" if last == "}" else "a JSON object"
+                problem = _EXPECTED.get(last, "a JSON object")
                 raise file.error(line_number, f"expected {problem}, not {text[end:][:20]!r}")
             start, line_number = end, line_number + text.count("\n", start, end)
         elif char != "{":
@@ -96,7 +99,7 @@ def json_objects(
             if len(typed) > 2 * MAX_DEPTH and _is_too_deep(fields, typed):
                 raise file.error(line_number, _TOO_DEEP)
             if "\n" in typed:
-                yield line_number, fields, _LINE_BREAK.sub("", typed)
+                yield line_number, fields, "".join(map(str.lstrip, typed.split("\n")))
                 line_number += typed.count("\n")
             else:
                 yield line_number, fields, typed

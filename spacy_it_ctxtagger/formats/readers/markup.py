@@ -1,5 +1,6 @@
 """Read XML with expat and HTML with libxml2, as streams. Neither opens another file."""
 
+import gc
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -16,12 +17,14 @@ _XML_ENCODING = rb"""\A\s*<\?xml[^>]*\sencoding\s*=\s*["']"""
 _HTML_ENCODING = rb"""<meta\s[^>]{0,200}charset\s*=\s*["']?"""
 _XML_DECLARATION = re.compile(_XML_ENCODING + rb"([\w.-]+)")
 _HTML_DECLARATION = re.compile(rb"(?:%b|%b)([\w.-]+)" % (_XML_ENCODING, _HTML_ENCODING), re.I)
+HTML_BYTES_KEPT = 8_000_000
+_END_TAG = re.compile(rb"</(?:p|div|li|tr|dd|h\d|span|a)>", re.I)
 _DEEP = "elements are nested too deep"
 
 
 def read_xml(file: TextFile, options: ReadOptions) -> Iterator[InputText]:
     outline, blocks = (
-        Outline(options.source, is_html=False),
+        Outline(options, is_html=False),
         file.blocks(declaration=_XML_DECLARATION),
     )
     if not (first := next(blocks, "").lstrip()):
@@ -81,12 +84,27 @@ def _html_entities() -> str:
 def read_html(file: TextFile, options: ReadOptions) -> Iterator[InputText]:
     from lxml import etree
 
-    outline = Outline(options.source, is_html=True)
-    parser = etree.HTMLParser(target=outline, encoding="utf-8", no_network=True, huge_tree=True)
+    def new_parser(open_elements: list[str]) -> etree.HTMLParser:
+        parser = etree.HTMLParser(target=outline, encoding="utf-8", huge_tree=True)
+        with outline.deaf():
+            parser.feed("".join([" ", *(f"<{name}>" for name in open_elements)]).encode())
+        return parser
+
+    outline, fed = Outline(options, is_html=True), 0
+    parser = new_parser([])
     try:
-        parser.feed(b" ")
         for block in file.blocks(declaration=_HTML_DECLARATION):
-            parser.feed(block.encode("utf-8", "replace"))
+            data = block.encode("utf-8", "replace")
+            # libxml2 keeps all that it is fed, so a new parser takes over after an end tag.
+            if (fed := fed + len(data)) > HTML_BYTES_KEPT and (tag := _END_TAG.search(data)):
+                parser.feed(data[: tag.start()])
+                depth, data = len(outline.open_elements()), data[tag.end() :]
+                parser.feed(tag[0])
+                if 0 < len(names := outline.open_elements()) < depth:
+                    parser, fed = new_parser(names), 0
+                    # The old parser is part of a cycle of references.
+                    gc.collect()
+            parser.feed(data)
             yield from outline.ready
             outline.ready.clear()
         parser.close()

@@ -1,7 +1,8 @@
 """Turn a parser's events into texts, with the elements around and inside each."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -16,8 +17,8 @@ from ..cutting import (
     PARAGRAPH_LENGTH,
 )
 from ..tags import legal_name, opening_tag
-from ..texts import InputText, Markup, Span
-from .elements import HTML, PREFERRED, RENAMED, TEI, Role, Vocabulary
+from ..texts import InputText, Markup, ReadOptions, Span
+from .elements import HTML, PREFERRED, RENAMED, TEI, Role
 
 MAX_DEPTH = 256
 (
@@ -37,9 +38,12 @@ _INDENT = re.compile(r"\n\s+")
 # A line's end in the source is a space, unless it may break a word.
 _WRAP = re.compile(rf"\n(?<![{HYPHENS}]\n)(?<![{HYPHENS}] \n)")
 _EVENT_COST = 100
+_NO_MARKUP = Markup("")
 
 # A start tag's name and attributes, some text, or None for an end tag.
 Event = tuple[str, Mapping[str, str]] | str | None
+# An element's role, and its name and two bare tags in a vertical file.
+_Kind = tuple[int, str, str, str]
 
 
 class LimitError(Exception):
@@ -62,13 +66,12 @@ class _Element:
 
 
 @lru_cache(maxsize=4096)
-def _describe(name: str, is_html: bool) -> tuple[int, str, str]:
-    """Give an element's role, its name in a vertical file, and its end tag there."""
-    vocabulary: Vocabulary = HTML if is_html else TEI
+def _describe(name: str, is_html: bool) -> _Kind:
+    vocabulary = HTML if is_html else TEI
     name = name.rpartition(":")[2]
     role = int(vocabulary.roles.get(name, vocabulary.others))
     name = name if role == SENTENCE else RENAMED.get(name) or legal_name(name)
-    return role, name, f"</{name}>\n"
+    return role, name, f"<{name}>\n", f"</{name}>\n"
 
 
 class Outline:
@@ -78,9 +81,10 @@ class Outline:
     is a span of its text.
     """
 
-    def __init__(self, source: str, *, is_html: bool) -> None:
+    def __init__(self, options: ReadOptions, *, is_html: bool) -> None:
         self.ready: list[InputText] = []
-        self._source, self._is_html = source, is_html
+        self._source, self._keeps_markup = options.source, options.keeps_markup
+        self._is_html = is_html
         self._open = [_Element(BLOCK, "", "", {}, False, False, 0)]
         # So many of the open elements are written around the text.
         self._outer = 1
@@ -105,11 +109,14 @@ class Outline:
             return
         if name == "html" and len(self._open) == 1:
             self._is_html = True
-        role = _describe(name, self._is_html)[0]
-        if role > ASIDE or (role == ASIDE and (self._length or self._open[-1].is_in_sentence)):
-            self._held, self._held_role, self._held_depth = [(name, attributes)], role, 1
+        kind = _describe(name, self._is_html)
+        role = kind[0]
+        if role < ASIDE or (
+            role == ASIDE and not (self._length or self._open[-1].is_in_sentence)
+        ):
+            self._enter(kind, attributes)
         else:
-            self._enter(name, attributes)
+            self._held, self._held_role, self._held_depth = [(name, attributes)], role, 1
 
     def end(self, name: str = "") -> None:
         if self._held_depth:
@@ -158,25 +165,40 @@ class Outline:
         if self._adds_document is not None:
             self._add_filler()
 
-    def _enter(self, name: str, attributes: Mapping[str, str]) -> None:
-        role, name, closing = _describe(name, self._is_html)
+    def open_elements(self) -> list[str]:
+        """Name the open elements, unless one of them is being held back."""
+        return [] if self._held_depth else [element.closing[2:-2] for element in self._open[1:]]
+
+    @contextmanager
+    def deaf(self) -> Iterator[None]:
+        """Take no notice of start tags."""
+        self._held_role, self._held_depth = SKIPPED, -2 * MAX_DEPTH
+        yield
+        self._held_depth = 0
+
+    def _enter(self, kind: _Kind, attributes: Mapping[str, str]) -> None:
+        role, name, opening, closing = kind
         parent = self._open[-1]
+        fields, is_in_sentence = parent.fields, parent.is_in_sentence or role == SENTENCE
         if role == CHOICE or (role == UNKNOWN and parent.has_running_text):
             role = INLINE
-        opening, fields = f"<{name}>\n", parent.fields
         if attributes:
-            attributes = {k: v for k, v in attributes.items() if not k.startswith("xmlns")}
-            opening = opening_tag(name, attributes)
+            if "xmlns" in "".join(attributes):
+                attributes = {k: v for k, v in attributes.items() if not k.startswith("xmlns")}
+            if self._keeps_markup:
+                opening = opening_tag(name, attributes)
+            elif role >= UNKNOWN and not self._is_html:
+                fields, prefix = fields.copy(), "" if name in ("doc", "text") else f"{name}_"
+                for key, value in attributes.items():
+                    fields[prefix + key] = value
         if role >= UNKNOWN:
-            self._end_text()
-            self._starts_document |= name == "doc"
-            if attributes and not self._is_html:
-                prefix = "" if name in ("doc", "text") else f"{name}_"
-                fields = fields | {prefix + key: value for key, value in attributes.items()}
-        elif self._length and (role or attributes):
+            if self._length or self._spans:
+                self._end_text()
+            if name == "doc":
+                self._starts_document = True
+        elif self._length and (role or "break" in attributes):
             self._separate(role, attributes)
-        is_running = role not in (UNKNOWN, BLOCK)
-        is_in_sentence = parent.is_in_sentence or role == SENTENCE
+        is_running = role != UNKNOWN and role != BLOCK
         element = _Element(
             role, opening, closing, fields, is_running, is_in_sentence, self._length
         )
@@ -245,15 +267,18 @@ class Outline:
             self._before.append(block.opening)
             after.append(block.closing)
         if text:
-            self._decide_document()
-            found = [self._span(element) for element in spans] if spans else ()
-            markup = Markup("".join(self._before), found, block.is_in_sentence)
-            flags = self._starts_document, False, not block.is_in_sentence, False
-            self.ready.append(
-                InputText(
-                    text, block.fields, "", *flags, "", None, markup, block.is_in_sentence
-                )
+            if self._adds_document is None:
+                self._decide_document()
+            new = InputText(text, block.fields, "", self._starts_document)
+            new.is_sentence, new.starts_paragraph = (
+                block.is_in_sentence,
+                not block.is_in_sentence,
             )
+            new.markup = _NO_MARKUP
+            if self._keeps_markup:
+                found = list(map(self._span, spans))
+                new.markup = Markup("".join(self._before), found, block.is_in_sentence)
+            self.ready.append(new)
             self._before, self._starts_document = after, False
         else:
             self._before += [self._span(one)[2] for one in spans if one.end >= 0]
@@ -269,14 +294,14 @@ class Outline:
         return end, end, f"{element.opening[:-2]}/>\n", ""
 
     def _decide_document(self) -> None:
-        if self._adds_document is None:
-            self._adds_document = all(one.closing != "</doc>\n" for one in self._open)
-            if self._adds_document:
-                attributes = {"source": self._source} if self._source else {}
-                self._before.insert(0, opening_tag("doc", attributes))
+        self._adds_document = all(one.closing != "</doc>\n" for one in self._open)
+        if self._adds_document:
+            attributes = {"source": self._source} if self._source else {}
+            self._before.insert(0, opening_tag("doc", attributes))
 
     def _add_filler(self) -> None:
-        self._decide_document()
+        if self._adds_document is None:
+            self._decide_document()
         self.ready.append(InputText("", markup=Markup("".join(self._before)), is_filler=True))
         self._before = []
 
@@ -294,7 +319,7 @@ class Outline:
             opening: Any = self._held[0]
             self._held_length *= bool(self._asides)
             reading = _one_reading(self._held[1:-1])
-            self._enter(*opening)
+            self._enter(_describe(opening[0], self._is_html), opening[1])
             self._replay([*reading, None])
 
     def _read_asides(self) -> None:

@@ -48,7 +48,7 @@ def _records(file: TextFile, table: Any, options: ReadOptions) -> Iterator[Input
         raise missing_field(file.name, options.text_field, names, "--text-field")
     wanted = names if options.fields is None else [find_field(names, f) for f in options.fields]
     used = [name for name in names if name == text_field or name in wanted]
-    empty = arrow.RecordBatch.from_pylist([], schema)
+    empty = arrow.record_batch([arrow.nulls(0, kind) for kind in schema.types], schema=schema)
     yield InputText("", dict.fromkeys(names), text_field, table=(empty, 0), is_filler=True)
 
     sizes = (table.metadata.row_group(n).total_byte_size for n in range(table.num_row_groups))

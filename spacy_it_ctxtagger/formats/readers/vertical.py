@@ -3,21 +3,16 @@
 import re
 from collections.abc import Iterator
 from html import unescape
-from itertools import chain
 
 from ...files.reading import TextFile, clean_text
 from ..cutting import PARAGRAPH_LENGTH
 from ..tags import GLUE, opening_tag
 from ..texts import GLUED, SPACED, InputText, Markup, ReadOptions, Span
+from .vertical_lines import runs_and_tags
 
-# `<unk>` with columns after it is a token, and `<g/>` stays among the tokens.
-_TAG = re.compile(r"\n(<(?!g/>)[/?!]?[A-Za-z_-][^\n\t]*(?:(?<!>)\t[^\n]*\"[ /]*)?>)(?=\n)")
 _NAME = re.compile(r"</?([\w.:-]*)")
 _ATTRIBUTE = re.compile(r"""([\w.:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
-_UNTIDY = re.compile(r"\n(?:\s|<g />|<g></g>)|>[ \t]+\n")
-_OTHER_COLUMNS = re.compile(r"\t[^\n]*")
 _ENTITY = re.compile(r"&#?\w+;")
-_GLUE_LINE = f"\n{GLUE}"
 _DOCUMENTS = ("doc", "text")
 
 
@@ -26,17 +21,13 @@ def read_vertical(file: TextFile, options: ReadOptions) -> Iterator[InputText]:
     if options.source:
         reader.before.append(opening_tag("file", {"source": options.source}))
     for block in file.whole_lines():
-        block = f"\n{clean_text(block).removesuffix(SPACED)}\n"
-        if " \n" in block or _UNTIDY.search(block):
-            lines = filter(None, map(str.strip, block.split("\n")))
-            block = "\n".join(chain([""], lines, [""]))
-            block = re.sub("<g />|<g></g>", GLUE.strip(), block)
-        *pieces, last = _TAG.split(block)
+        *pieces, last = runs_and_tags(clean_text(block))
         for tokens, tag in zip(pieces[::2], pieces[1::2], strict=True):
             if tokens:
                 reader.add_tokens(tokens)
             reader.add_tag(tag)
-        reader.add_tokens(last[:-1])
+        if last:
+            reader.add_tokens(last)
         reader.shorten()
         yield from reader.ready
         reader.ready.clear()
@@ -59,14 +50,11 @@ class _Reader:
         self._is_glued = self._is_in_sentence = False
         self._starts_document = self._starts_paragraph = False
 
-    def add_tokens(self, lines: str) -> None:
-        """Take lines that each come after a line feed."""
-        if "\t" in lines:
-            lines = _OTHER_COLUMNS.sub("", lines)
-        tokens = f"{_GLUE_LINE[:-1] * self._is_glued}{lines}\n".replace(_GLUE_LINE, GLUED)
-        if "\t<g/>" in tokens:
-            tokens = re.sub("\t(?:<g/>[\n\t])+", GLUED, tokens)
-        tokens, self._is_glued = tokens[:-1], tokens[-1] == GLUED
+    def add_tokens(self, tokens: str) -> None:
+        if self._is_glued:
+            tokens = GLUED + tokens[1:]
+        self._is_glued = tokens[-1] == GLUED
+        tokens = tokens.removesuffix(GLUED)
         if "&" in tokens:
             tokens = _ENTITY.sub(lambda match: unescape(match[0]).strip() or " ", tokens)
         if tokens and not self._tokens and tokens[0] == GLUED:
@@ -76,17 +64,20 @@ class _Reader:
         self._length += len(tokens) - tokens.count(GLUED)
 
     def add_tag(self, tag: str) -> None:
-        is_closing = tag[1] == "/"
-        name = "s" if tag in ("<s>", "</s>") else _NAME.findall(tag)[0] * (tag[-2] != "/")
-        is_boundary = name in ("s", "p", *_DOCUMENTS) or (name and not self._is_in_sentence)
+        if tag == "</s>" or (tag.startswith(("<s>", "<s ")) and tag[-2] != "/"):
+            if self._tokens or self._is_glued:
+                self.end_text()
+            self.before.append(f"{tag}\n")
+            self._is_in_sentence = tag != "</s>"
+            return
+        is_closing, name = tag[1] == "/", _NAME.findall(tag)[0] * (tag[-2] != "/")
+        is_boundary = name in ("p", *_DOCUMENTS) or (name and not self._is_in_sentence)
         if self._tokens and not is_boundary:
             self._spans.append((self._length, self._length, f"{tag}\n", ""))
             return
         self.end_text()
         self.before.append(f"{tag}\n")
-        if name == "s":
-            self._is_in_sentence = not is_closing
-        elif name == "p":
+        if name == "p":
             self._starts_paragraph = not is_closing
         elif name in _DOCUMENTS:
             found = _ATTRIBUTE.findall(tag)
@@ -119,10 +110,10 @@ class _Reader:
             tokens, is_sentence = self._tokens[1:], self._is_in_sentence
             markup = Markup("".join(self.before), self._spans, is_sentence)
             text = tokens.replace(GLUED, "").replace(SPACED, " ")
-            flags = self._starts_document, False, self._starts_paragraph, False
-            self.ready.append(
-                InputText(text, self._fields, "", *flags, "", None, markup, is_sentence, tokens)
-            )
+            new = InputText(text, self._fields, "", self._starts_document)
+            new.starts_paragraph, new.markup = self._starts_paragraph, markup
+            new.is_sentence, new.tokens = is_sentence, tokens
+            self.ready.append(new)
             self.before, self._spans, self._tokens, self._length = [], [], "", -1
             self._starts_document = self._starts_paragraph = False
         if self._is_glued:

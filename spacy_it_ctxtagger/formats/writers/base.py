@@ -1,6 +1,6 @@
 """What writers share. Each distinct token is rendered once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise
 from typing import IO, Any, NamedTuple
 
@@ -47,6 +47,7 @@ class Writer:
 
     # Otherwise a long record comes in parts.
     needs_whole_records = False
+    writes_markup = False
     # The bytes of what it has rendered and kept.
     size = 0
 
@@ -57,6 +58,10 @@ class Writer:
 
     def write(self, input_texts: Sequence[InputText], tokens: TokenColumns) -> Any:
         raise NotImplementedError
+
+    def gather(self, input_texts: Sequence[InputText], parts: Iterable[Any]) -> Any:
+        """Make a batch's result of the byte strings of its texts."""
+        return b"".join(parts)
 
     def sink(self, stream: IO[bytes]) -> Sink:
         """Make a sink, which must not keep the writer alive."""
@@ -74,6 +79,7 @@ def token_keys(tokens: TokenColumns, attrs: Sequence[int] = WORD_ATTRS) -> Hashe
 class Words(NamedTuple):
     """The tokens of a batch, white space left out."""
 
+    texts: Sequence[InputText]
     tokens: TokenColumns
     # For each word: its place among the tokens, its first piece, and how many it has.
     positions: Numbers
@@ -116,12 +122,14 @@ class TokenWriter(Writer):
         """List the byte strings that make up a text."""
         raise NotImplementedError
 
-    def write(self, input_texts: Sequence[InputText], tokens: TokenColumns) -> bytes:
+    def write(self, input_texts: Sequence[InputText], tokens: TokenColumns) -> Any:
         words = self.words(input_texts, tokens)
         sentences = self.sentences(words) if len(words.positions) else []
         firsts = words.cuts.searchsorted(words.bounds).tolist()
         by_text = [sentences[first:end] for first, end in pairwise(firsts)]
-        return b"".join(chain.from_iterable(map(self.text, input_texts, by_text)))
+        return self.gather(
+            input_texts, chain.from_iterable(map(self.text, input_texts, by_text))
+        )
 
     def words(self, input_texts: Sequence[InputText], tokens: TokenColumns) -> Words:
         self.add_confidence(tokens)
@@ -139,7 +147,9 @@ class TokenWriter(Writer):
         cuts = np.unique(positions.searchsorted(np.flatnonzero(is_start)))
         by_word = self._memo["firsts"].take(numbers[positions]), counts[positions]
         bounds = positions.searchsorted(bounds)
-        return Words(tokens, positions, *by_word, has_space[positions], cuts, bounds)
+        return Words(
+            input_texts, tokens, positions, *by_word, has_space[positions], cuts, bounds
+        )
 
     def add_confidence(self, tokens: TokenColumns) -> None:
         if self._tagger and tokens.bounds[-1]:

@@ -1,6 +1,6 @@
 """Write a JSON object for each text. Offsets count code points in that object's text."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from json.encoder import encode_basestring as quoted
 from typing import IO, Any
 
@@ -15,30 +15,27 @@ from ..json_values import compact_json
 from ..texts import InputText, free_name
 from .base import TokenWriter, Words, WriteOptions, Writer
 from .pieces import utf8
-from .sinks import JsonArraySink, Sink
+from .sinks import JsonPart, JsonSink, Sink
 
 
 def open_object(input_text: InputText) -> tuple[str, Collection[str]]:
     """Give a text's own JSON object, ready for one more member, and the names in it."""
-    fields = input_text.fields
-    if not fields and not input_text.text_field:
+    if input_text.typed and input_text.fields is not None and input_text.table is None:
+        return input_text.typed[:-1] + "," * bool(input_text.fields), input_text.fields
+    if not input_text.fields:
         return f'{{"text":{quoted(input_text.text)},', ()
-    assert fields is not None
-    if input_text.typed and input_text.table is None:
-        return input_text.typed[:-1] + "," * bool(fields), fields
-    if not input_text.text_field:
-        fields = {**fields, free_name("text", fields): input_text.text}
+    fields = input_text.all_fields()[0]
     return f"{compact_json(fields)[:-1]},", fields
 
 
 class JsonWriter(Writer):
-    """Writes JSON Lines, which the sink may put in an array."""
-
-    needs_whole_records = True
-
     def sink(self, stream: IO[bytes]) -> Sink:
-        is_array = self.options.name == "json"
-        return (JsonArraySink if is_array else Sink)(stream, self.options.to_terminal)
+        return JsonSink(stream, self.options.to_terminal, self.options.name == "json")
+
+    def gather(self, input_texts: Sequence[InputText], parts: Iterable[Any]) -> Any:
+        if all(input_text.part_start is None for input_text in input_texts):
+            return b"".join(parts)
+        return [part if isinstance(part, JsonPart) else bytes(part) for part in parts]
 
 
 class JsonTokensWriter(JsonWriter, TokenWriter):
@@ -68,6 +65,8 @@ class JsonTokensWriter(JsonWriter, TokenWriter):
         starts, lengths = (
             words.tokens[a][words.positions].view(np.int64) for a in (IDX, LENGTH)
         )
+        part_starts = [input_text.part_start or 0 for input_text in words.texts]
+        starts = starts + np.repeat(part_starts, np.diff(words.bounds))
         ends, cuts = starts + lengths, words.cuts
         spans = self._objects(self._opening, starts[cuts[:-1]], ends[cuts[1:] - 1], None)
         return list(zip(spans, self._objects(words.pieces, starts, ends, cuts), strict=True))
@@ -86,5 +85,10 @@ class JsonTokensWriter(JsonWriter, TokenWriter):
         ending = b"]}\n"
         if input_text.source:
             ending = utf8(f'],"{free_name("source", names)}":{quoted(input_text.source)}}}\n')
-        opening = utf8(f'{own}"{free_name("sentences", names)}":[')
-        return [opening, *spans, utf8(f'],"{free_name("tokens", names)}":['), *tokens, ending]
+        of_spans, of_tokens = free_name("sentences", names), free_name("tokens", names)
+        if input_text.part_start is None:
+            opening, middle = utf8(f'{own}"{of_spans}":['), utf8(f'],"{of_tokens}":[')
+            return [opening, *spans, middle, *tokens, ending]
+        opening = utf8(f'{own}"{of_tokens}":[') * input_text.starts_document
+        closing = (utf8(f'],"{of_spans}":['), ending) if input_text.ends_document else None
+        return [JsonPart(opening, b"".join(tokens), b",", b"".join(spans), closing)]

@@ -18,7 +18,7 @@ from ..texts import InputText, free_name
 from .base import WriteOptions, Writer, one_line, token_keys
 from .jsonl import JsonWriter, open_object
 from .pieces import utf8
-from .sinks import Sink
+from .sinks import JsonPart, Sink
 from .spreadsheets import ConvertedTableSink, TypedTableSink, added_cell
 
 FIELD = "lemmas"
@@ -26,8 +26,6 @@ FIELD = "lemmas"
 
 class LemmasWriter(Writer):
     """Writes plain text: a line for each record, and running text with its own lines."""
-
-    needs_whole_records = True
 
     def __init__(self, nlp: Language, options: WriteOptions) -> None:
         super().__init__(nlp, options)
@@ -50,7 +48,11 @@ class LemmasWriter(Writer):
             if input_text.is_filler:
                 continue
             if input_text.fields is not None:
-                parts += one_line(lemmas) if "\n" in lemmas else lemmas, "\n"
+                goes_on = input_text.part_start is not None and not input_text.ends_document
+                parts += (
+                    one_line(lemmas) if "\n" in lemmas else lemmas,
+                    " " if goes_on else "\n",
+                )
                 continue
             blank_line = "\n" * (input_text.starts_paragraph and not input_text.starts_document)
             parts += blank_line, lemmas.replace(" \n", "\n"), input_text.typed or "\n"
@@ -77,17 +79,26 @@ class LemmasWriter(Writer):
 
 
 class JsonLemmasWriter(JsonWriter, LemmasWriter):
-    def write(self, input_texts: Sequence[InputText], tokens: TokenColumns) -> bytes:
-        lines = []
+    def write(self, input_texts: Sequence[InputText], tokens: TokenColumns) -> Any:
+        parts: list[Any] = []
         for input_text, lemmas in self._records(input_texts, tokens):
-            if not input_text.is_filler:
-                own, names = open_object(input_text)
-                lines.append(f'{own}"{free_name(FIELD, names)}":{quoted(lemmas)}}}\n')
-        return utf8("".join(lines))
+            if input_text.is_filler:
+                continue
+            own, names = open_object(input_text)
+            opening = f'{own}"{free_name(FIELD, names)}":'
+            if input_text.part_start is None:
+                parts.append(utf8(f"{opening}{quoted(lemmas)}}}\n"))
+            else:
+                first = utf8(f'{opening}"') * input_text.starts_document
+                closing = (b"", b'"}\n') if input_text.ends_document else None
+                parts.append(JsonPart(first, utf8(quoted(lemmas)[1:-1]), b" ", b"", closing))
+        return self.gather(input_texts, parts)
 
 
 class TypedTableWriter(LemmasWriter):
     """Adds a cell to each row of CSV or TSV, which is otherwise written as it was typed."""
+
+    needs_whole_records = True
 
     def sink(self, stream: IO[bytes]) -> Sink:
         return TypedTableSink(stream, self.options.to_terminal, FIELD)
@@ -111,6 +122,8 @@ class TypedTableWriter(LemmasWriter):
 class ConvertedTableWriter(LemmasWriter):
     """Makes a table of records that came in another format."""
 
+    needs_whole_records = True
+
     def sink(self, stream: IO[bytes]) -> Sink:
         if self.options.name == "parquet":
             from .parquet import ConvertedParquetSink
@@ -124,10 +137,8 @@ class ConvertedTableWriter(LemmasWriter):
         """Give each record's fields, and whether it is a row, or only has their names."""
         rows = []
         for input_text, lemmas in self._records(input_texts, tokens):
-            fields = dict(input_text.fields or ())
-            if not input_text.text_field:
-                fields[free_name("text", fields)] = input_text.text
-            fields[free_name(FIELD, fields)] = lemmas
+            fields = input_text.all_fields()[0]
+            fields = {**fields, free_name(FIELD, fields): lemmas}
             if input_text.table is not None or not input_text.is_filler:
                 rows.append((fields, not input_text.is_filler))
         return rows
@@ -135,6 +146,8 @@ class ConvertedTableWriter(LemmasWriter):
 
 class ParquetWriter(LemmasWriter):
     """Adds a column to Parquet's own batches of rows."""
+
+    needs_whole_records = True
 
     def sink(self, stream: IO[bytes]) -> Sink:
         from .parquet import ParquetSink

@@ -17,7 +17,7 @@ from ...italian.words import Word
 from ..tags import GLUE, opening_tag, xml_text
 from ..texts import InputText, Span, free_name
 from .base import TokenWriter, Words, WriteOptions
-from .pieces import Numbers, utf8
+from .pieces import Numbers
 
 DEFAULT_COLUMNS = ("word", "tag", "lemma")
 
@@ -30,6 +30,8 @@ _BLANK_LINE = re.compile(r"\n\s*\n")
 
 
 class VerticalWriter(TokenWriter):
+    writes_markup = True
+
     def __init__(self, nlp: Language, options: WriteOptions) -> None:
         super().__init__(nlp, options)
         self.attrs += IDX, LENGTH
@@ -77,12 +79,13 @@ class VerticalWriter(TokenWriter):
                 opening, ending = _around(input_text, first < end)
                 tags.append(closing + opening)
                 closing, spans = ending, _paragraph_breaks(input_text)
-            for slot, _, tag in places.of(spans, first, end) if spans else ():
-                slots.append(slot)
-                tags.append(tag)
+            if spans:
+                for slot, _, tag in places.of(spans, first, end):
+                    slots.append(slot)
+                    tags.append(tag)
         slots.append(_PIECES * len(words.pieces))
         between = self.pieces.join(self._rows(input_texts, words).ravel(), np.array(slots))
-        parts: Any = chain.from_iterable(zip(map(utf8, tags), between, strict=True))
+        parts: Any = chain.from_iterable(zip(map(str.encode, tags), between, strict=True))
         return b"".join([*parts, closing.encode()])
 
     def _rows(self, input_texts: Sequence[InputText], words: Words) -> Numbers:
