@@ -189,7 +189,7 @@ def test_docbin_from_many_batches(nlp, monkeypatch):
 @pytest.mark.parametrize("input_format", ["text", "sentences", "tokens", "jsonl"])
 def test_arrays_give_the_output_of_docs(input_format, output_format, monkeypatch):
     texts = [PROSE, "", " Disse 'ciao' a Marta  Neri. Dammelo, Roma!\" Poi tacque. ", HOSTILE]
-    texts += ["Ha appro-\nvato la rifor\xadma del Friuli-\nVenezia Giulia."]
+    texts += ["Ha appro-\nvato la rifor\xadma del Friuli-\nVenezia, piu o meno."]
     source = "\n\n".join(texts)
     if input_format == "jsonl":
         source = "\n".join(json.dumps({"text": text}) for text in texts)

@@ -15,10 +15,12 @@ from typing import IO, Any
 
 import numpy as np
 import srsly
-from spacy.attrs import ENT_TYPE, IDX, ORTH, SPACY
+from spacy.attrs import ENT_TYPE, IDX, NORM, ORTH, SPACY
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
+from ...compiled.arrays import Hashes, Ints
+from ...compiled.memo import Memo
 from ...engine.columns import WORD_ATTRS, TokenColumns
 from ...errors import InputError
 from ..broken_words import MENDED_LENGTH, restore_forms
@@ -28,7 +30,7 @@ from .pieces import utf8
 from .sinks import Sink
 
 _CONSTANT_FIELDS = ("version", "attrs")
-_STRING_ATTRS = (*WORD_ATTRS, ENT_TYPE)
+_STRING_ATTRS = (*WORD_ATTRS, ENT_TYPE, NORM)
 _BYTES_MARK, _LIST_MARK, _MAP_MARK = 0xC6, 0xDD, 0xDF
 _LARGEST_FIELD = 2**32 - 1
 _REMEMBERED_STRINGS = 500_000
@@ -40,6 +42,7 @@ class DocBinWriter(Writer):
     def __init__(self, nlp: Language, options: WriteOptions) -> None:
         super().__init__(nlp, options)
         self._pack = srsly.msgpack.Packer(use_bin_type=True).pack
+        self._norms = Memo(norms=np.uint64)
 
     def sink(self, stream: IO[bytes]) -> Sink:
         return DocBinSink(stream)
@@ -47,6 +50,9 @@ class DocBinWriter(Writer):
     def write(self, input_texts: Sequence[InputText], tokens: TokenColumns) -> dict[str, Any]:
         """Give the fields of one batch's DocBin. A record's fields go in `user_data`."""
         kept = [place for place, text in enumerate(input_texts) if not text.is_filler]
+        if not tokens.docs:
+            numbers = self._norms.number(tokens[ORTH], lambda new: self._normalise(tokens, new))
+            tokens[NORM] = self._norms["norms"].take(numbers)
         if MENDED_LENGTH in tokens:
             _restore_texts(input_texts, tokens)
         docs = [tokens.docs[place] for place in kept] if tokens.docs else []
@@ -60,6 +66,11 @@ class DocBinWriter(Writer):
         fields["user_data"] = [pack(data) if data else None for data in user_data]
         return fields
 
+    def _normalise(self, tokens: TokenColumns, places: Ints) -> dict[str, Hashes]:
+        vocab, forms = tokens.vocab, tokens.texts(tokens[ORTH].take(places))
+        norms = map(vocab.lex_attr_getters[NORM], forms)
+        return {"norms": np.fromiter(map(vocab.strings.add, norms), np.uint64)}
+
 
 def _restore_texts(input_texts: Sequence[InputText], tokens: TokenColumns) -> None:
     """Give each token all that was typed up to the next, so that a `Doc` has its own text."""
@@ -70,12 +81,12 @@ def _restore_texts(input_texts: Sequence[InputText], tokens: TokenColumns) -> No
     ]
     restore_forms(tokens, input_texts, ends - tokens[IDX] - tokens[SPACY])
     attrs = [attr for attr in DocBin().attrs if attr != ORTH]
-    tokens.docs = [
-        Doc(
-            doc.vocab, tokens.texts(orths), [bool(t.whitespace_) for t in doc], doc.user_data
-        ).from_array(attrs, doc.to_array(attrs))
-        for doc, orths in zip(tokens.docs, tokens.split(tokens[ORTH]), strict=False)
-    ]
+    docs = []
+    for old, orths in zip(tokens.docs, tokens.split(tokens[ORTH]), strict=False):
+        doc = Doc(old.vocab, tokens.texts(orths), [bool(token.whitespace_) for token in old])
+        doc.user_data.update(old.user_data)
+        docs.append(doc.from_array(attrs, old.to_array(attrs)))
+    tokens.docs = docs
 
 
 def _packable(value: Any) -> Any:
