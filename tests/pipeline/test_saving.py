@@ -71,7 +71,7 @@ def test_two_processes_under_spawn(tmp_path):
     assert lines == [" ".join([*SENTENCE_TAGS, "a", "il"])] * 4
 
 
-@pytest.mark.parametrize("model", [SMALL_MODEL, {"second_window": 1}])
+@pytest.mark.parametrize("model", [SMALL_MODEL, {"second_window": 4}])
 def test_never_tags_without_weights(model, tmp_path):
     nlp = pipeline(model=model)
     nlp.to_disk(tmp_path)
@@ -102,7 +102,7 @@ def test_damaged_files_say_what_to_do(damage, tmp_path, monkeypatch):
         pipeline()(SENTENCE)
 
 
-@pytest.mark.parametrize("model", [SMALL_MODEL, {"second_window": 1}])
+@pytest.mark.parametrize("model", [SMALL_MODEL, {"second_window": 4}])
 def test_weights_of_another_architecture_are_refused(model):
     with pytest.raises(WeightsError, match="does not fit"):
         pipeline(model=model).from_bytes(pipeline().to_bytes())
