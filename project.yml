@@ -17,11 +17,8 @@ vars:
   teacher_epochs: 3
   text: assets/text
   text_format: text
-  student_steps: 13500
-  # With this much text, the factory's narrower and faster layers lose nothing.
-  student_settings: >-
-    --components.ctx_tagger.model.tok2vec.width 64
-    --components.ctx_tagger.model.tok2vec.hidden_width 64 --training.dropout 0.1
+  student_steps: 27000
+  student_settings: --training.dropout 0.1
   gpu: -1
 
 directories: [assets, corpus, training, metrics, packages]
@@ -141,7 +138,7 @@ commands:
   - name: train
     help: Train the tagger on the gold, written and generated sentences
     script:
-      - 'python scripts/unquote.py -m spacy train "${vars.config}" --output training/tagger --paths.train corpus/train/base --paths.dev corpus/dev --paths.log training/tagger/log.jsonl --training.optimizer.learn_rate.total_steps ${vars.steps} --gpu-id ${vars.gpu}'
+      - 'python scripts/unquote.py -m spacy train "${vars.config}" --output training/tagger --paths.train corpus/train/base --paths.dev corpus/dev --paths.log training/tagger/log.jsonl --training.optimizer.learn_rate.total_steps ${vars.steps} --components.ctx_tagger.model.tok2vec.width 96 --components.ctx_tagger.model.tok2vec.hidden_width 128 --gpu-id ${vars.gpu}'
     deps: ["${vars.config}", corpus/train/base, corpus/dev]
     outputs: [training/tagger/model-best, training/tagger/log.jsonl]
 
@@ -206,9 +203,9 @@ commands:
     outputs: [corpus/train/labelled, corpus/ner/train/labelled]
 
   - name: train-student
-    help: Train the tagger on the gold, written, generated and teacher-labelled sentences
+    help: Train the tagger on the gold, written, generated and teacher-labelled sentences; resumes if interrupted
     script:
-      - 'python scripts/unquote.py -m spacy train "${vars.config}" --output training/student --paths.train corpus/train --paths.dev corpus/dev --paths.log training/student/log.jsonl --training.optimizer.learn_rate.total_steps ${vars.student_steps} --training.eval_frequency 500 ${vars.student_settings} --gpu-id ${vars.gpu}'
+      - 'python scripts/unquote.py -m spacy_it_ctxtagger train "${vars.config}" --output training/student --paths.train corpus/train --paths.dev corpus/dev --paths.log training/student/log.jsonl --training.optimizer.learn_rate.total_steps ${vars.student_steps} --training.eval_frequency 1000 ${vars.student_settings}'
     deps: ["${vars.config}", corpus/train, corpus/dev]
     outputs: [training/student/model-last, training/student/log.jsonl]
 
