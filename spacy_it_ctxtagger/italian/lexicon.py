@@ -1,5 +1,6 @@
 """A dictionary of Italian word forms: their word classes, lemmas and cells."""
 
+import re
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
@@ -13,7 +14,7 @@ from ..compiled.word_table import WordTable
 from .fused import clitic_splits, host_cell
 from .kinds import ECCO, NEEDS_SPLIT, ONE_CLITIC, TWO_CLITICS, space_kind, word_kind
 from .spelling import key_of, spelling_of
-from .variants import as_printed, typed_variants
+from .variants import as_printed, typed_variants, without_stress
 
 VERB, NOUN, ADJECTIVE, ADVERB = "verb", "noun", "adj", "adv"
 # These say only that a form is a name, is English too, or occurs with no likely reading.
@@ -26,6 +27,10 @@ WORD_CLASSES = {
 # How many of a form's uses a reading is thought to have.
 RARE, SOME, MANY, MOST = range(4)
 SUMMARY_COUNT = 5
+# A verb that the lexicon lacks is one in -are, so `sinoviti` is no `sinovi` + `ti`.
+_NEW_VERB = re.compile(
+    "(?:a|ar|ate|ando|iamo)(?:[mtcvs]e|glie|[cv]i)?(?:[mtcvs]i|g?l[oaie']|n[e'])$"
+)
 _CLITICS = ONE_CLITIC | TWO_CLITICS
 
 
@@ -126,7 +131,9 @@ class Lexicon:
         if key.isascii():
             return key
         lemmas = (edit.apply(key) for edit in self[key].edits if edit.cut)
-        return next((lemma for lemma in lemmas if key_of(lemma) == key), as_printed(key))
+        plain = without_stress(key)
+        spellings = (lemma for lemma in lemmas if key_of(lemma) in (key, plain))
+        return next(spellings, as_printed(key))
 
     def readings(self, key: str, word_class: str) -> list[Reading]:
         """List a key's readings in one word class, the likeliest first."""
@@ -158,7 +165,7 @@ class Lexicon:
                     entry = self.entry(int(numbers[place]))
                     if host and not entry.cells(VERB):
                         kinds[place] |= NEEDS_SPLIT
-                    elif entry.edits and not host:
+                    elif not host and (entry.edits or not _NEW_VERB.search(keys[place])):
                         kinds[place] &= ~_CLITICS
         return Spelled(spellings, keys, kinds, numbers, hosts, self)
 

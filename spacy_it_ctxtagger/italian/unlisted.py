@@ -88,7 +88,8 @@ def guess_lemma(lexicon: Lexicon, key: str, entry: Entry, word_class: str, feats
         return edit.apply(key) if edit else ""
     for start in range(2, len(key) - _SHORTEST_BASE + 1):
         if _PREFIX.fullmatch(key, 0, start) and (known := lexicon[key[start:]]).is_listed:
-            if edit := best_edit(known, word_class, feats):
+            edit = best_edit(known, word_class, feats)
+            if edit and edit.cut < len(key) - start:
                 return edit.apply(key)
     if not fitting or fitting[0].share < MOST:
         return ""

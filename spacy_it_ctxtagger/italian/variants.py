@@ -68,10 +68,14 @@ def typed_variants(key: str) -> Iterator[str]:
             spellings = [_DRAWN_OUT.sub(_double_consonant, key), without_drawing_out(key)]
             yield from (spelling for spelling in spellings if len(spelling) > 1)
         if not key.isascii() and _INNER_ACCENT.search(key):
-            yield _INNER_ACCENT.sub(lambda accent: UNACCENTED[accent[0]], spellings[0])
+            yield without_stress(spellings[0])
         for spelling in spellings:
             if spelling[-1] in GRAVE and len(spelling) > 2:
                 yield spelling[:-1] + GRAVE[spelling[-1]]
+
+
+def without_stress(key: str) -> str:
+    return _INNER_ACCENT.sub(lambda accent: UNACCENTED[accent[0]], key)
 
 
 def without_drawing_out(key: str) -> str:

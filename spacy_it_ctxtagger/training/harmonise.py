@@ -23,7 +23,7 @@ _VERB = (
     r"(Gender=\w+\|)?Number=\w+\|Tense=\w+\|VerbForm=Part\|"
 )
 _FEATURES = {
-    "A": rf"(Degree=\w+\|)?{_AGREEMENT}",
+    "A": r"(Degree=\w+\|)?((Gender=\w+\|)?Number=\w+\|)?",
     "B": r"(Degree=\w+\|)?",
     "BN": r"PronType=Neg\|",
     "I": r"(Polarity=\w+\|)?",
@@ -110,7 +110,7 @@ def _has_wrong_lemma(word: Word) -> bool:
     """Spot a lemma that is invented, unlikely, in the wrong case or gender, or a mere copy."""
     key, lemma = _key(word.form), key_of(spelling_of(word.lemma))
     if word.upos in AS_WRITTEN:
-        is_lowered = word.lemma != word.form and word.lemma == word.form.lower()
+        is_lowered = word.lemma.islower() and (word.lemma != word.form or word.upos == "PROPN")
         return is_lowered or lemma != key_of(spelling_of(word.form))
     lexicon, word_class = shipped_lexicon(), WORD_CLASSES.get(word.upos, "")
     is_listed = lexicon[lemma].is_listed
@@ -124,10 +124,16 @@ def _has_wrong_lemma(word: Word) -> bool:
     if _key(word.lemma) != lemma or (word.form.isalpha() and not word.lemma.isalpha()):
         return True
     if word_class not in (NOUN, ADJECTIVE, VERB):
-        return False
+        return lexicon[key].is_listed and not is_listed and word.lemma.isalpha()
     is_feminine = "Fem" in word.feats
     if lemma == key:
         is_inflected = "Plur" in word.feats or (word_class == ADJECTIVE and is_feminine)
         return word_class == VERB or (is_inflected and bool(readings))
     is_masculine = word_class == NOUN and is_feminine and lemma.endswith(("o", "ore"))
-    return is_masculine or not lexicon.is_lemma(lemma, word_class)
+    # `zucchine` is filed under `zucca`.
+    is_other = bool(readings) and all(one.lemma != word.lemma for one in readings)
+    return (
+        is_masculine
+        or (is_other and word_class == NOUN)
+        or not lexicon.is_lemma(lemma, word_class)
+    )

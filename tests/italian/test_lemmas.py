@@ -30,6 +30,7 @@ def lemma_of(form, tag, feats):
         ("papa", "S", "Gender=Masc", "papà"),
         ("condòmini", "S", AGREEMENT["i"], "condomino"),
         ("condomìni", "S", AGREEMENT["i"], "condominio"),
+        ("àncore", "S", AGREEMENT["e"], "ancora"),
         ("pag.", "S", AGREEMENT["a"], "pagina"),
     ],
 )
@@ -92,7 +93,8 @@ def test_the_lexicon_says_which_words_split():
 
     assert open_to("offrimi") == {"V_PC"}
     assert open_to("fermati") == {"V", "V_PC"}
-    assert open_to("cirrosi") == {"V"}
+    assert open_to("cirrosi") == open_to("zorboviti") == {"V"}
+    assert open_to("zorbamelo") == {"V"} and open_to("zorbalo") == {"V", "V_PC"}
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ NORMS = {
     "xké": "perché",
     "tantooo": "tanto",
     "sùbito": "subito",
+    "àncora": "ancora",
     "po’": "po'",
     "Casa": "casa",
     "José": "josé",

@@ -10,7 +10,7 @@ from pathlib import Path
 from ...italian.cells import GERUND, INFINITIVE, PARTICIPLES, PRESENT_PARTICIPLES, finite
 from ...italian.lexicon import ADJECTIVE, ADVERB, NOUN, VERB
 from ...italian.spelling import GRAVE, key_of, spelling_of
-from ...italian.variants import as_printed
+from ...italian.variants import as_printed, without_stress
 from .usage import Usage
 
 # A key, a word class, a lemma and a cell. Words that do not inflect have None for a cell.
@@ -135,7 +135,12 @@ def _plausible(rows: set[Row], usage: Usage) -> Iterator[Row]:
             if {(key, NOUN, f"{cell}|Number=Plur"), (accented, NOUN, cell)} & known:
                 continue
         if not lemma.isascii():
-            lemma = as_printed(usage.spellings.get(key_of(lemma), lemma))
+            # `àncora` is `ancora` with a stress mark, but `élite` is spelled so.
+            plain = without_stress(key_of(lemma))
+            is_marked = usage[plain] > _SUSPECT_RATIO * usage[key_of(lemma)]
+            lemma = (
+                plain if is_marked else as_printed(usage.spellings.get(key_of(lemma), lemma))
+            )
         if word_class == NOUN and usage[key] > 2 * _SUSPECT_RATIO * usage[key_of(lemma)] > 0:
             # `viveri` and `macerie` have no singular in use, but `vari` is another word too.
             lemma = key if uses[key] == 1 and "Plur" in (cell or "") else lemma
