@@ -10,7 +10,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import spacy_it_ctxtagger
-from spacy_it_ctxtagger.files.reading import TextFile, find_files
+from spacy_it_ctxtagger.files.finding import find_files
+from spacy_it_ctxtagger.files.reading import TextFile
 from spacy_it_ctxtagger.italian.lemmas import Lemmatizer
 from spacy_it_ctxtagger.italian.lexicon import open_lexicon
 from spacy_it_ctxtagger.italian.spelling import key_of

@@ -112,16 +112,22 @@ class Analyses:
             morphs,
             lemmas,
         )
-        stato = [
-            key in STATO
-            and self._labels[label][0] == "VERB"
-            and "Part" in self._bundles[bundle]
-            for key, label, bundle in zip(
-                keys, labels.tolist(), bundles.take(new).tolist(), strict=True
-            )
-        ]
-        self._has_stato |= any(stato) and self._lemmatizer.lexicon is words.forms.lexicon
-        return {"values": values, "is_stato": stato}
+        return {
+            "values": values,
+            "is_stato": self._find_stato(words, keys, labels, bundles.take(new)),
+        }
+
+    def _find_stato(
+        self, words: WordBatch, keys: list[str], labels: Ints, bundles: Ints
+    ) -> Flags:
+        """Mark the participles whose lemma is left to their neighbours, except in format 1."""
+        marks = np.zeros(len(keys), np.bool_)
+        if words.forms.lexicon.is_full and not STATO.isdisjoint(keys):
+            for place in (place for place, key in enumerate(keys) if key in STATO):
+                is_main_verb = self._labels[labels[place]][0] == "VERB"
+                marks[place] = is_main_verb and "Part" in self._bundles[bundles[place]]
+            self._has_stato |= marks.any()
+        return marks
 
 
 @jit

@@ -1,5 +1,6 @@
 """A dictionary of Italian word forms: their word classes, lemmas and cells."""
 
+import json
 import re
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -93,7 +94,7 @@ class Lexicon:
         # The lexicon in a pipeline of format 1 has only what that model's features need.
         self.is_full = "cells" in stored
         self._cells, self._entries = stored.get("cells"), stored["entries"]
-        self.entry = cache(self._unpack)
+        self.entry, self._host_summary = cache(self._unpack), cache(self._summarise_host)
         # For each entry: checksums of what it says, which are features of its forms.
         self.summaries = np.zeros((len(self._entries), SUMMARY_COUNT), np.uint64)
         self.summaries[:, : len(stored["summaries"][0])] = stored["summaries"]
@@ -174,32 +175,32 @@ class Lexicon:
         summary = ""
         for count, parts in clitic_splits(key).items():
             if number := self.entry_numbers.get(parts[0]):
-                summary += _host_summary(self.entry(number), count, parts[1])
+                summary += self._host_summary(number, count, parts[1])
         return summary
+
+    def _summarise_host(self, number: int, count: int, clitic: str) -> str:
+        entry = self.entry(number)
+        cell = host_cell(entry.cells(VERB), clitic)
+        # `renale` is no order to the rare verb `renare`.
+        is_rare = all(edit.share == RARE for edit in entry.edits if cell in edit.cells)
+        return f"{count}{cell}{'?' * is_rare}" if cell else ""
 
     def _listed_variant(self, key: str) -> str:
         for variant in typed_variants(key):
-            if self[variant].is_listed or self.clitic_summary(variant):
+            number = self.entry_numbers.get(variant)
+            if self.entry(number).is_listed if number else self.clitic_summary(variant):
                 return variant
         return key
 
     def _unpack(self, number: int) -> Entry:
         if not self.is_full:
             return Entry(tuple(Edit(*edit) for edit in self._entries[number]))
-        is_listed, *rows = srsly.msgpack_loads(self._entries[number])
+        is_listed, *rows = json.loads(self._entries[number])
         edits = (
             Edit(word_class, cut, added, tuple(self._cells[cell] for cell in cells), share)
             for word_class, cut, added, cells, share in rows
         )
         return Entry(tuple(edits), is_listed)
-
-
-@lru_cache(maxsize=4096)
-def _host_summary(entry: Entry, count: int, clitic: str) -> str:
-    cell = host_cell(entry.cells(VERB), clitic)
-    # `renale` is no order to the rare verb `renare`.
-    is_rare = all(edit.share == RARE for edit in entry.edits if cell in edit.cells)
-    return f"{count}{cell}{'?' * is_rare}" if cell else ""
 
 
 @lru_cache(maxsize=2)
@@ -229,9 +230,10 @@ def pack(entries: Mapping[str, Entry]) -> bytes:
     names = sorted({cell for entry in numbered for edit in entry.edits for cell in edit.cells})
     cells = {name: number for number, name in enumerate(names)}
 
-    def packed(entry: Entry) -> bytes:
+    def packed(entry: Entry) -> str:
+        """A run needs few of the entries, so each is parsed when it is first used."""
         rows = [edit._replace(cells=[cells[c] for c in edit.cells]) for edit in entry.edits]  # type: ignore[arg-type]
-        return bytes(srsly.msgpack_dumps([entry.is_listed, *rows]))
+        return json.dumps([entry.is_listed, *rows], separators=(",", ":"))
 
     stored = {
         "keys": "\n".join(keys),

@@ -1,6 +1,7 @@
 """The lemma of a form that the lexicon has no reading for, if there is evidence for one."""
 
 import re
+from functools import lru_cache
 
 from .cells import INFINITIVE, PARTICIPLES, SUPERLATIVES, fits
 from .lexicon import ADJECTIVE, FOREIGN, MOST, NOUN, VERB, Edit, Entry, Lexicon
@@ -58,28 +59,27 @@ def guess_lemma(lexicon: Lexicon, key: str, entry: Entry, word_class: str, feats
     if is_inflected is None or is_inflected not in feats or not key[-1].isalpha():
         return ""
 
-    sizes = range(min(LONGEST_ENDING, len(key) - 1), 0, -1)
-    endings = lexicon.entry_numbers.get_all([ending_key(word_class, key[-n:]) for n in sizes])
-    edits = [edit for number in endings.tolist() for edit in lexicon.entry(number).edits]
-    fitting = [edit for edit in edits if fits(feats, edit.cells)]
-    # The model's features may be wrong, and a long ending outweighs them.
+    ending = key[1:][-LONGEST_ENDING:]
+    fitting = _usual_edits(lexicon, ending, word_class, feats)
     if word_class == VERB:
-        fitting += [edit for edit in edits if edit.cut >= 2]
+        # The model's features may be wrong, and a long ending outweighs them.
+        fitting += tuple(e for e in _usual_edits(lexicon, ending, VERB, "") if e.cut >= 2)
     candidates = list(dict.fromkeys(edit.apply(key) for edit in fitting))
     if candidates[:1] == [key]:
         return key
-    known_lemmas = [(lemma, lexicon[lemma]) for lemma in candidates if lemma != key]
+    candidates = [lemma for lemma in candidates if lemma != key]
     if is_foreign:
         # `offensive` is English too, but `cache` is no plural of the verb form `caca`.
-        italian = (lemma for lemma, _ in known_lemmas if lexicon.is_lemma(lemma, word_class))
+        italian = (lemma for lemma in candidates if lexicon.is_lemma(lemma, word_class))
         return next(italian, "")
     # A noun that is tagged as an adjective is not, for that, a rare word's feminine.
     is_noun = word_class == ADJECTIVE and entry.is_listed and lexicon.is_lemma(key, NOUN)
-    for lemma, known in known_lemmas:
+    for lemma in candidates:
+        known = lexicon[lemma]
         if _could_be_lemma(known, word_class, feats) and (known.is_listed or not is_noun):
             return lemma
     # The usual inflection gives a word, if not one of this class: `inizi`, `inizio`.
-    if word_class != VERB and known_lemmas and known_lemmas[0][1].is_listed:
+    if word_class != VERB and candidates and lexicon[candidates[0]].is_listed:
         return candidates[0]
     # Where the lexicon reads the form in other ways, it has weighed all else already.
     if any(edit.word_class in (NOUN, ADJECTIVE) for edit in entry.edits):
@@ -95,6 +95,22 @@ def guess_lemma(lexicon: Lexicon, key: str, entry: Entry, word_class: str, feats
         return ""
     is_long = word_class == VERB and fitting[0].cut >= 2
     return candidates[0] if is_long or not entry.edits else ""
+
+
+@lru_cache(maxsize=50_000)
+def _usual_edits(
+    lexicon: Lexicon, ending: str, word_class: str, feats: str
+) -> tuple[Edit, ...]:
+    """List how the words with this ending, then with shorter ones, make their lemmas."""
+    if not ending:
+        return ()
+    shorter = _usual_edits(lexicon, ending[1:], word_class, feats)
+    if not (edits := lexicon[ending_key(word_class, ending)].edits):
+        return shorter
+    distinct: dict[tuple[int, str], Edit] = {}
+    for edit in (*(edit for edit in edits if fits(feats, edit.cells)), *shorter):
+        distinct.setdefault((edit.cut, edit.added), edit)
+    return tuple(distinct.values())
 
 
 def _could_be_lemma(entry: Entry, word_class: str, feats: str) -> bool:

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
-from spacy.attrs import IS_STOP, LIKE_URL, NORM, ORTH, intify_attrs
-from spacy.lang.lex_attrs import like_url
+from spacy.attrs import IS_STOP, NORM, ORTH, intify_attrs
 from spacy.vocab import Vocab
 
 from ..italian.spelling import LONGEST_WORD, key_of, spelling_of
@@ -19,11 +18,10 @@ SPECIAL_NORMS = "ctxtagger_special_norms"
 
 def use_standard_spellings(vocab: Vocab) -> None:
     getters = vocab.lex_attr_getters
-    if vocab.lang == "it" and getters[LIKE_URL] is not _like_url:
+    if vocab.lang == "it" and getattr(getters[NORM], "func", None) is not _norm:
         vocab.lex_attr_getters = getters | {
             NORM: partial(_norm, getters[NORM]),
             IS_STOP: partial(_is_stop, getters[IS_STOP]),
-            LIKE_URL: _like_url,
         }
 
 
@@ -42,20 +40,20 @@ def _norm(default: Callable[[str], str], text: str) -> str:
 
 
 def _is_stop(default: Callable[[str], bool], text: str) -> bool:
-    standard = _standard(text)
-    return default(text) or (standard is not None and default(standard))
+    return default(_standard(text) or text) or default(text)
 
 
 @lru_cache(maxsize=1)
 def _standard(text: str) -> str | None:
-    """Give a word's standard spelling, if that may be other than its lower case."""
-    if not text[:1].isalpha():
+    """Give a word's standard spelling; None for a token that is no word."""
+    if text.isascii() and text.isalpha():
+        typed = text.lower()
+        key = _lexicon().standard_key(typed)
+        return typed if key is typed else _lexicon().printed(key)
+    if not text[:1].isalpha() or len(text) > LONGEST_WORD:
         return None
     spelling = spelling_of(text)
-    typed = key_of(spelling)
-    key = _lexicon().standard_key(typed)
-    if key == typed and ((text.isascii() and text[-1] != "'") or len(text) > LONGEST_WORD):
-        return None
+    key = _lexicon().standard_key(key_of(spelling))
     # A key has only grave accents, which is wrong for `José`.
     return _lexicon().printed(key) if _lexicon()[key].is_listed else spelling.lower()
 
@@ -66,8 +64,3 @@ def _lexicon() -> "Lexicon":
     from ..pretrained import shipped_lexicon
 
     return shipped_lexicon()
-
-
-def _like_url(text: str) -> bool:
-    """spaCy's own is the dearest part of a new lexeme, and needs one of these marks."""
-    return ("." in text or ":" in text) and like_url(text)

@@ -19,6 +19,7 @@ from ..engine.columns import TokenColumns
 from ..engine.tokenize import TOKEN_ATTRS, split_off
 from ..italian.apostrophes import closing_quotes
 from ..italian.token_pattern import TOKEN, is_token_pattern
+from .lexemes import use_quicker_getters
 from .norms import note_special_norms, use_standard_spellings
 
 _CACHED_CHUNKS = 300_000
@@ -38,6 +39,7 @@ class ItalianTokenizer(Tokenizer):
         super().__init__(
             vocab, {}, infix_finditer=TOKEN.finditer, max_cache_size=_CACHED_CHUNKS
         )
+        use_quicker_getters(vocab)
         use_standard_spellings(vocab)
 
     def add_special_case(self, string: str, substrings: Any) -> None:

@@ -2,9 +2,10 @@ import pickle
 
 import pytest
 import spacy
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
-from spacy.lang.lex_attrs import like_url
+from spacy.attrs import IS_STOP, NORM
+from spacy.lang.lex_attrs import LEX_ATTRS
 
 from spacy_it_ctxtagger import load
 
@@ -51,8 +52,14 @@ def test_a_special_case_is_read_as_its_norm():
             assert (token.text, token.norm_, token.lemma_) == ("cpt", "capito", "capire")
 
 
-@given(
-    st.lists(st.sampled_from(["www", "http", "://", ".", "it", "a", "@", ":", "/"]), min_size=1)
-)
-def test_like_url_is_spacys(nlp, parts):
-    assert nlp.vocab["".join(parts)].like_url == like_url("".join(parts))
+PARTS = ["www", "http", "://", ".", "it", "a", "Z", "È", "ª", "@", "/", "7", "€", "!", " ", "ǅ"]
+
+
+@given(st.lists(st.sampled_from(PARTS) | st.characters(codec="utf-8"), min_size=1).map("".join))
+@example("casetta")
+@example("Casetta")
+@example("x" * 100)
+def test_the_other_attributes_are_spacys(nlp, text):
+    for attr, getter in LEX_ATTRS.items():
+        if attr not in (NORM, IS_STOP):
+            assert nlp.vocab.lex_attr_getters[attr](text) == getter(text)
