@@ -29,7 +29,8 @@ class WordTable:
         self._values: Ints = np.append(0, values).astype(np.int32)
 
     def get(self, word: str) -> int:
-        return _get(self._table.cells, self._values, word.encode("utf-32-le"))
+        # Python has a shortcut to this codec, which starts with a byte-order mark.
+        return _get(self._table.cells, self._values, word.encode("utf-32"))
 
     def get_all(self, words: Sequence[str]) -> Ints:
         codes = code_points(_SEPARATOR.join(words) + _SEPARATOR)
@@ -50,4 +51,4 @@ def _hash_each(codes: Any, separator: int, count: int) -> Hashes:
 @jit
 def _get(cells: Hashes, values: Ints, encoded: bytes) -> int:
     codes = np.frombuffer(encoded, np.uint32)
-    return int(values[number_of(cells, hash_codes(codes, 0, len(codes)))])
+    return int(values[number_of(cells, hash_codes(codes, 1, len(codes)))])

@@ -40,7 +40,8 @@ def _norm(default: Callable[[str], str], text: str) -> str:
 
 
 def _is_stop(default: Callable[[str], bool], text: str) -> bool:
-    return default(_standard(text) or text) or default(text)
+    standard = _standard(text)
+    return default(text) or (standard is not None and standard != text and default(standard))
 
 
 @lru_cache(maxsize=1)
