@@ -17,7 +17,7 @@ vars:
   teacher_epochs: 3
   text: assets/text
   text_format: text
-  student_steps: 27000
+  student_steps: 24000
   student_settings: --training.dropout 0.1
   gpu: -1
 
@@ -242,7 +242,7 @@ commands:
   - name: train-ner
     help: Train the entity recogniser
     script:
-      - python -m spacy train configs/ner.cfg --output training/ner --paths.train corpus/ner/train --paths.dev corpus/ner/dev.spacy --paths.log training/ner/log.jsonl --gpu-id ${vars.gpu}
+      - python -m spacy_it_ctxtagger train configs/ner.cfg --output training/ner --paths.train corpus/ner/train --paths.dev corpus/ner/dev.spacy --paths.log training/ner/log.jsonl
     deps: [configs/ner.cfg, corpus/ner]
     outputs: [training/ner/model-best]
 
