@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import dropwhile, islice, takewhile
 from typing import Any
 
 import spacy
@@ -25,6 +26,13 @@ _SHORT_FORMS = dict(
     anche:anke con:cn sono:sn questo:qst/qsto questa:qst/qsta quando:qnd quanto:qnt
     tutto:tt qualcosa:qlcs qualcuno:qlcn qualche:qlk/qualke niente:nnt bene:bn
     """.split()
+)
+_GREETINGS = """
+    Gentile Gentile Gentilissimo Gentilissima Egregio Egregia Caro Cara Carissimo Carissima
+    Spettabile Illustre Ciao Salve Buongiorno Buonasera Grazie Auguri Complimenti Benvenuto
+""".split()
+_ADDRESSEES = (
+    "cliente Cliente collega Direttore signora Signor dottore Dottoressa Avvocato".split()
 )
 
 
@@ -62,6 +70,11 @@ def swap_entities(level: float) -> Augmenter:
     """In `level` of the documents, replace each entity by an earlier one of its type."""
     mentions: defaultdict[str, list[list[Annotated]]] = defaultdict(list)
     return _sometimes(level, partial(_swap_entities, mentions))
+
+
+def greetings(level: float) -> Augmenter:
+    """Open `level` of the documents as a letter does, with a name of theirs if there is one."""
+    return _sometimes(level, _greet)
 
 
 def combined(augmenters: dict[str, Any], copies: int = 1) -> Augmenter:
@@ -160,3 +173,13 @@ def _swap_entities(
             run = [first._replace(starts_sentence=run[0].starts_sentence), *rest]
         changed += run
     return changed
+
+
+def _greet(tokens: list[Annotated]) -> list[Annotated]:
+    from_name = dropwhile(lambda token: token.entity != "B-PER", tokens)
+    name = [*islice(from_name, 1), *takewhile(lambda token: token.entity == "I-PER", from_name)]
+    name = name * (random.random() < 0.7)
+    words = [random.choice(_GREETINGS)]
+    words += [random.choice(_ADDRESSEES)] * (not name or random.random() < 0.4)
+    *opening, comma = (Annotated(word, entity="O") for word in (*words, ","))
+    return [*opening, *(token._replace(starts_sentence=None) for token in name), comma, *tokens]

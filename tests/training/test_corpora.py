@@ -1,3 +1,5 @@
+import random
+
 import pytest
 import spacy
 from spacy.training import Example
@@ -88,6 +90,18 @@ def test_registered_augmenters_keep_the_tags(name, words):
     assert [token.text for token in changed.predicted] == words.split()
     assert [token.tag_ for token in changed.reference] == tags[: len(words.split())]
     assert list(make(level=0.0)(nlp, example)) == [example]
+
+
+def test_a_greeting_is_outside_the_name_that_it_borrows():
+    nlp, labels = spacy.blank("it"), {"Parla": "O", "Ada": "B-PER", "Neri": "I-PER", ".": "O"}
+    gold = make_doc(
+        nlp.vocab, [Annotated(form, entity=label) for form, label in labels.items()]
+    )
+    greet = spacy.registry.augmenters.get("spacy_it_ctxtagger.greetings.v1")(level=1.0)
+    random.seed(0)
+    docs = [new.reference for _ in range(20) for new in greet(nlp, Example(gold, gold))]
+    assert all(doc[-5].text == "," and doc[0].ent_iob_ == "O" for doc in docs)
+    assert {tuple(map(str, doc.ents)) for doc in docs} == {("Ada Neri",), ("Ada Neri",) * 2}
 
 
 def test_tokens_and_documents_convert_both_ways():
