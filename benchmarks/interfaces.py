@@ -5,9 +5,9 @@ Each job gets a new pipeline. A command's time is that of its whole process.
 
 import one_core  # noqa: F401  # isort: skip
 
+import csv
+import tempfile
 from collections import deque
-from contextlib import nullcontext
-from itertools import starmap
 from pathlib import Path
 from typing import Annotated
 
@@ -24,11 +24,24 @@ from spacy_it_ctxtagger.sklearn import ContentLemmas
 def in_memory_zones(text: Text) -> float:
     nlp = load()
 
-    def tag(number: int, batch: list[str]) -> None:
-        with nlp.memory_zone() if number else nullcontext():
+    def tag(batch: list[str]) -> None:
+        with nlp.memory_zone():
             deque(nlp.pipe(batch), maxlen=0)
 
-    return text.tokens / seconds(starmap(tag, enumerate(minibatch(text.paragraphs, 10_000))))
+    return text.tokens / seconds(map(tag, minibatch(text.paragraphs, 10_000)))
+
+
+def in_a_table(text: Text) -> dict[str, float]:
+    """Time the commands on a CSV file with a paragraph in each row."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "texts.csv")
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([("id", "text"), *enumerate(text.paragraphs)])
+        return {
+            f"`{command}` on a CSV file": text.tokens
+            / command_seconds(command, path, "-o", "out")
+            for command in ("tag", "lemmatize", "count")
+        }
 
 
 def main(
@@ -67,7 +80,7 @@ def main(
     rates["`ContentLemmas`"] = large.tokens / seconds(map(transform, [large.paragraphs]))
     for name in OutputFormat:
         rates[f"`tag --format {name.value}`"] = large.command_line([text], "-f", name.value)
-    report(large, rates)
+    report(large, rates | in_a_table(large))
 
     rates = {"`nlp.pipe` on a treebank's sentences": annotated.raw(load())}
     for command, *options in (("tag", "-o", "out"), ("evaluate",), ("convert", "out.spacy")):
