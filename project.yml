@@ -17,7 +17,7 @@ vars:
   teacher_epochs: 3
   text: assets/text
   text_format: text
-  student_steps: 24000
+  student_steps: 22000
   student_settings: --training.dropout 0.1
   gpu: -1
 

@@ -8,7 +8,7 @@ from .fused import clitic_splits, host_cell, split_key, split_token, words_of
 from .lexicon import ADJECTIVE, NAME, NOUN, VERB, WORD_CLASSES, Edit, Lexicon
 from .spelling import EMOJI_KEY, LONGEST_WORD, URL_KEY, key_of, spelling_of
 from .unlisted import best_edit, guess_lemma
-from .variants import CHAT_FORMS
+from .variants import TRUNCATED
 from .words import Word, fuse
 
 # These keep their case, and are their own lemma unless the training data differs.
@@ -87,7 +87,10 @@ class Lemmatizer:
             best = {feats: max(c, key=c.__getitem__) for feats, c in by_feats.items()}
             if self._disagreements(word, best):
                 learnt = self.table.setdefault(name, {})
-                learnt[pos] = max(overall, key=overall.__getitem__)
+                # Under features that the corpus lacks, a listed word's lemma is the lexicon's.
+                is_open = WORD_CLASSES.get(word.upos) in (NOUN, ADJECTIVE, VERB)
+                if not (is_open and self.lexicon.readings(name, WORD_CLASSES[word.upos])):
+                    learnt[pos] = max(overall, key=overall.__getitem__)
                 for feats in self._disagreements(word, best):
                     learnt[f"{pos} {feats}"] = best[feats]
 
@@ -120,8 +123,10 @@ class Lemmatizer:
     def _unlisted_lemma(
         self, word: str, key: str, number: int, word_class: str, feats: str
     ) -> str:
-        if word in CHAT_FORMS and word_class in (NOUN, ADJECTIVE):
-            return word
+        # It was taken for another word, but `passero` as a noun is no `passerò`.
+        if word_class in (NOUN, ADJECTIVE) and word.isascii() and word != key:
+            if len(word) <= len(key) and not best_edit(self.lexicon.entry(number), NOUN, ""):
+                return word
         if word_class == VERB:
             # It may have clitics that its tag lacks.
             for host, clitic, *_ in clitic_splits(key).values():
@@ -132,7 +137,7 @@ class Lemmatizer:
         if guess and guess != key:
             return guess
         # A key has only grave accents, and may be the standard for another spelling.
-        return self.lexicon.printed(key) if entry.is_listed else word
+        return self.lexicon.printed(key) if entry.is_listed or key in TRUNCATED else word
 
 
 @lru_cache(maxsize=50_000)

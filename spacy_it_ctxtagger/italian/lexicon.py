@@ -187,8 +187,11 @@ class Lexicon:
 
     def _listed_variant(self, key: str) -> str:
         for variant in typed_variants(key):
-            number = self.entry_numbers.get(variant)
-            if self.entry(number).is_listed if number else self.clitic_summary(variant):
+            entry = self[variant]
+            if len(variant) < len(key) and (entry.edits or self.clitic_summary(variant)):
+                return variant
+            # `farci` is `far` + `ci`, not `farcì`.
+            if entry.is_listed and not self.clitic_summary(key):
                 return variant
         return key
 

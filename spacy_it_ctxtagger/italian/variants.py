@@ -11,19 +11,19 @@ CHAT_FORMS = {
         row.partition(":")
         for row in """
         che:ke chi:ki perché:xke/xkè/xche/xchè/xk/perke/perkè/pk/pke/pkè però:xò/xo/xrò
-        non:nn comunque:cmq/cmnq/comunq anche:anke con:cn sono:sn questo:qst/qsto/qesto
+        non:nn comunque:cmq/cmnq/comunq anche:anke con:cn questo:qst/qsto/qesto
         questa:qsta questi:qsti queste:qste quello:qll/qllo quella:qlla quando:qnd/qndo
         quanto:qnt/qnto quindi:qndi tutto:tt/ttt tutti:tti qualcosa:qlcs/qlcsa/qlcosa/qlc
         qualcuno:qlcn/qlcno/qlcuno qualche:qlk/qlke/qualke/qlche niente:nnt/nnte bene:bn
         domani:dmn/dmani sempre:smp/smpr troppo:trp grazie:grz messaggio:msg scusa:scs
-        come:cm cosa:ks/kosa dopo:dp tanto:tnt neanche:neanke nessuno:nsn
+        cosa:ks/kosa dopo:dp tanto:tnt neanche:neanke nessuno:nsn
         purtroppo:prtrp veramente:vrmt/vrmnt voglio:vgl adesso:adex prossimo:prox
         """.split()
     )
     for short in shorts.split("/")
 }
-# These are letters too, so only the context can tell.
-CHAT_LETTERS = {"x": "per", "k": "che"}
+# These are letters, units or `sinistro` too, so only the context can tell.
+CHAT_LETTERS = {"x": "per", "k": "che", "cm": "come", "sn": "sono"}
 
 _OLD_FORMS = dict(
     pair.split(":")
@@ -49,12 +49,12 @@ _OLD_SPELLINGS = [
 _MAY_BE_OLD = re.compile("|".join(old.pattern for old, _ in _OLD_SPELLINGS))
 
 _DRAWN_OUT = re.compile(r"([^\W\d_])\1{2,}|(?<=...)([aeouàèìòù])\2$")
-_NUMERAL = re.compile("[ivxlcdm]+")
+_NUMERAL = re.compile("m*d?[clxvi]+")
 _INNER_ACCENT = re.compile("[àèìòù](?=.)")
 _ACUTE = re.compile(
     "(?:ch|tr|^[ns]|(?:po|bat|ripe|riflet)t|(?:dov|ricev|cred|perd|vend|tem))è$"
 )
-_TRUNCATED = frozenset("pò mò bè fà và stà vò dè à cò pè tò cà".split())
+TRUNCATED = frozenset("pò mò bè fà và stà vò dè à cò pè tò cà".split())
 
 
 def typed_variants(key: str) -> Iterator[str]:
@@ -105,6 +105,6 @@ def as_printed(key: str) -> str:
     """Spell a key's last accent as print does: `caffè`, but `perché` and `po'`."""
     if key.isascii():
         return key
-    if key in _TRUNCATED:
+    if key in TRUNCATED:
         return key[:-1] + UNACCENTED[key[-1]] + "'"
     return key[:-1] + "é" if _ACUTE.search(key) else key

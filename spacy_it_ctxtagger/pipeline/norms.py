@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 from spacy.attrs import IS_STOP, NORM, ORTH, intify_attrs
 from spacy.vocab import Vocab
 
-from ..italian.spelling import LONGEST_WORD, key_of, spelling_of
+from ..italian.spelling import APOSTROPHES, LONGEST_WORD, key_of, spelling_of
+from ..italian.variants import TRUNCATED
 
 if TYPE_CHECKING:
     from ..italian.lexicon import Lexicon
@@ -41,7 +42,10 @@ def _norm(default: Callable[[str], str], text: str) -> str:
 
 def _is_stop(default: Callable[[str], bool], text: str) -> bool:
     standard = _standard(text)
-    return default(text) or (standard is not None and standard != text and default(standard))
+    if standard is None or (standard == text.lower() and text.isalpha()):
+        return default(text)
+    # spaCy's list has some elided words only without their apostrophe.
+    return default(text) or default(standard) or default(standard.removesuffix("'"))
 
 
 @lru_cache(maxsize=1)
@@ -49,12 +53,15 @@ def _standard(text: str) -> str | None:
     """Give a word's standard spelling; None for a token that is no word."""
     if text.isascii() and text.isalpha():
         typed = text.lower()
-        key = _lexicon().standard_key(typed)
+        # `CN` and `TT` are initials.
+        key = typed if len(text) == 2 and text.isupper() else _lexicon().standard_key(typed)
         return typed if key is typed else _lexicon().printed(key)
     if not text[:1].isalpha() or len(text) > LONGEST_WORD:
         return None
     spelling = spelling_of(text)
     key = _lexicon().standard_key(key_of(spelling))
+    if text[-1] in APOSTROPHES and key in (*TRUNCATED, "dà", "dì"):
+        return text[:-1].lower() + "'"
     # A key has only grave accents, which is wrong for `José`.
     return _lexicon().printed(key) if _lexicon()[key].is_listed else spelling.lower()
 

@@ -33,15 +33,19 @@ def read_treebank(
                 "" if tags_only else word.lemma,
                 word.upos,
                 word.xpos,
-                word.feats
-                if has_feats and (not verb_features or "VerbForm" in word.feats)
-                else None,
+                word.feats if has_feats else None,
                 token.space_after,
                 None if posts else index == 0,
             )
             for index, (token, word) in enumerate(zip(sentence.tokens, words, strict=True))
         ]
-        yield harmonise(tokens) if isdt else tokens
+        tokens = harmonise(tokens) if isdt else tokens
+        yield [
+            token._replace(feats=None)
+            if verb_features and "VerbForm" not in (token.feats or "")
+            else token
+            for token in tokens
+        ]
 
 
 def read_bio(file: TextFile) -> Iterator[list[Annotated]]:

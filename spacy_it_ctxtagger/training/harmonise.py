@@ -114,10 +114,12 @@ def _has_wrong_lemma(word: Word) -> bool:
         return is_lowered or lemma != key_of(spelling_of(word.form))
     lexicon, word_class = shipped_lexicon(), WORD_CLASSES.get(word.upos, "")
     is_listed = lexicon[lemma].is_listed
+    if key != key_of(spelling_of(word.form)):
+        return True  # It would be learnt for the standard word: `nn` is `numero` in a citation.
     if word.lemma != (lexicon.printed(lemma) if is_listed else word.lemma.lower()):
         return True
     readings = lexicon.readings(key, word_class)
-    if word_class in (NOUN, VERB) and readings and (lexicon[key].is_listed or key[-1] == "."):
+    if word_class in (NOUN, VERB) and readings and (lexicon[key].is_listed or "." in key):
         # Only among equals is the treebank a better judge than the lexicon.
         fitting = [one for one in readings if fits(word.feats, one.cells)] or readings
         return all(one.lemma != word.lemma or one.share < fitting[0].share for one in fitting)
@@ -130,10 +132,7 @@ def _has_wrong_lemma(word: Word) -> bool:
         is_inflected = "Plur" in word.feats or (word_class == ADJECTIVE and is_feminine)
         return word_class == VERB or (is_inflected and bool(readings))
     is_masculine = word_class == NOUN and is_feminine and lemma.endswith(("o", "ore"))
-    # `zucchine` is filed under `zucca`.
-    is_other = bool(readings) and all(one.lemma != word.lemma for one in readings)
-    return (
-        is_masculine
-        or (is_other and word_class == NOUN)
-        or not lexicon.is_lemma(lemma, word_class)
-    )
+    # `zucchine` is filed under `zucca`, and `social` under `sociale`.
+    is_other = len(key) > 4 and bool(lexicon[key].edits) and word_class != VERB
+    is_other &= all(one.lemma != word.lemma for one in readings)
+    return is_masculine or is_other or not lexicon.is_lemma(lemma, word_class)

@@ -68,6 +68,11 @@ def test_an_unlisted_word_needs_evidence(form, tag, feats, lemma):
         ("sùbito", "B", "", "subito"),
         ("grandeee", "A", "Number=Sing", "grande"),
         ("aiutamiii", "V_PC", "", "aiutare mi"),
+        ("dimmiii", "V_PC", "", "dire mi"),
+        ("farci", "V_PC", "", "fare ci"),
+        ("bravissimaaa", "A", SUPERLATIVES["a"], "bravo"),
+        ("cio", "PD", "", "ciò"),
+        ("passero", "S", AGREEMENT["o"], "passero"),
         ("e", "VA", THIRD_PERSON, "essere"),
         ("vuol", "V", THIRD_PERSON, "volere"),
         ("cantavan", "V", finite("Ind", "Imp", "3", "Plur"), "cantare"),
@@ -82,7 +87,7 @@ def test_typed_cut_and_old_forms(form, tag, feats, lemma):
 
 
 def test_other_words_are_not_taken_for_variants():
-    keys = ["xiii", "zoo", "meta", "josè", "coffee"]
+    keys = ["xiii", "zoo", "meta", "josè", "coffee", "cm", "farci"]
     assert shipped_lexicon().standardise(keys)[0] == keys
 
 

@@ -20,6 +20,8 @@ NORMS = {
     "sùbito": "subito",
     "àncora": "ancora",
     "po’": "po'",
+    "de’": "de'",
+    "CN": "cn",
     "Casa": "casa",
     "José": "josé",
     "e": "e",

@@ -112,15 +112,23 @@ class _Builder:
 
     def _is_typed_variant(self, key: str) -> bool:
         """Tell whether to leave a key out, so that `Lexicon.standardise` replaces it."""
-        standard = next((word for word in typed_variants(key) if word in self._listing), None)
         usage = self._usage
+        standard = next(
+            (
+                word
+                for word in typed_variants(key)
+                if word in self._listing or (len(word) < len(key) - 1 and usage[word])
+            ),
+            None,
+        )
         marks = (key in usage.foreign) + (key in usage.names)
         # `cio` is a little English too, but `Sara` is a name there and here.
-        return (
-            standard is not None
-            and marks < 2
-            and usage[standard] > usage[key] * (15 if marks else 0.5)
-        )
+        if standard is None or (marks == 2 and len(standard) == len(key)):
+            return False
+        # `passero` has a plural, so it is more than `passerò`.
+        plural = key[:-1] + {"o": "i", "a": "e"}.get(key[-1], "?")
+        is_word = marks or (plural not in self._listing and 10 * usage[plural] > usage[key])
+        return usage[standard] > usage[key] * (15 if is_word else 0.5)
 
     def _of_fuller_forms(self, key: str) -> Iterator[Reading]:
         """Give an elided, truncated or old form the readings of the full one."""
@@ -201,7 +209,8 @@ class _Builder:
     def _add_marks(self) -> None:
         for key in sorted(self._usage.foreign):
             if key not in self._listing and self._usage[key] > _WORTH_MARKING and key.isalpha():
-                self._readings[key].append(Reading(FOREIGN, key))
+                if self._readings.get(key) or not self._is_typed_variant(key):
+                    self._readings[key].append(Reading(FOREIGN, key))
         for key, share in sorted(self._usage.names.items()):
             if share > 0.05 and (self._readings.get(key) or not self._is_typed_variant(key)):
                 self._readings[key].append(Reading(NAME, key, (), level_of(share)))
