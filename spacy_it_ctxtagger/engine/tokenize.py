@@ -32,8 +32,7 @@ class Splitter:
     A chunk is a run of white space or of other characters. Each distinct one is split once.
     """
 
-    def __init__(self, vocab: Vocab, pattern: re.Pattern[str] | None) -> None:
-        """Take the tokenizer's pattern. Without one, each chunk is one token."""
+    def __init__(self, vocab: Vocab, pattern: re.Pattern[str]) -> None:
         self._vocab, self._pattern = vocab, pattern
         self._forget()
 
@@ -52,8 +51,6 @@ class Splitter:
         columns, bounds = _expand(numbers, spans, text_ends, self._chunks["rows"], self._tokens)
         tokens = TokenColumns(self._vocab, bounds.tolist())
         tokens.update(zip(TOKEN_ATTRS, columns, strict=True))
-        if self._pattern is None:
-            return tokens
         quotes = {doc: found for doc, found in enumerate(map(closing_quotes, texts)) if found}
         return split_off(tokens, quotes) if quotes else tokens
 
@@ -63,9 +60,7 @@ class Splitter:
         self._chunks = Memo(rows=(np.int64, 2))
 
     def _split(self, chunks: list[str]) -> dict[str, Any]:
-        split: list[Any] = list(
-            map(self._pattern.findall, chunks) if self._pattern else zip(chunks)
-        )
+        split = list(map(self._pattern.findall, chunks))
         forms = list(chain.from_iterable(split))
         rows = [list(map(self._vocab.strings.add, forms)), list(map(len, forms))]
         self._tokens = appended(self._tokens, self._used, np.array(rows, np.uint64).T)

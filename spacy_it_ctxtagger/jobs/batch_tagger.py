@@ -26,7 +26,8 @@ class BatchTagger:
     def __init__(self, nlp: Language) -> None:
         self.nlp = nlp
         pattern = nlp.tokenizer.pattern if type(nlp.tokenizer) is ItalianTokenizer else None
-        self._splitter = Splitter(nlp.vocab, pattern)
+        if pattern is not None:
+            self._splitter = Splitter(nlp.vocab, pattern)
         self._given_tokens = GivenTokens(nlp.vocab)
         self.uses_arrays = pattern is not None and all(
             isinstance(pipe, WindowPipe) and not pipe.needs_docs for _, pipe in nlp.pipeline
