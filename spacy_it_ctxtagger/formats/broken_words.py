@@ -23,9 +23,9 @@ _LINE_END = r"[ \t]*(?:\r\n?|\n)[ \t]*"
 # A pattern that starts with one fixed character is searched for many times faster.
 _PLAIN_BREAK = re.compile(r"-[ \t]*[\r\n]")
 _BREAK = re.compile(
-    rf"[{HYPHENS}](?<=[\w\u0300-\u036f].)(?:{_LINE_END}|(?<=\xad))(?=(\w{{1,40}}))"
+    rf"[{HYPHENS}](?<=[\w\u0300-\u036f].)(?:{_LINE_END}|(?<=\xad))(?=(\w[\w-]{{0,39}}))"
 )
-_LAST_PART = re.compile(r"[\w\u0300-\u036f]{1,40}")
+_LAST_PART = re.compile(r"[\w\u0300-\u036f-]{1,40}")
 # `pre- e post-operatorio`
 _CONJUNCTIONS = ("e", "ed", "o", "od")
 
@@ -54,7 +54,11 @@ def mend(text: str) -> tuple[str, Removals]:
 
 
 @lru_cache(maxsize=50_000)
-def _has_own_hyphen(first: str, second: str) -> bool:
+def _has_own_hyphen(before: str, after: str) -> bool:
+    """Judge by the two halves of a word, which may have other hyphens in them."""
+    if _entry(f"{before}-{after}").is_listed:
+        return after.istitle() or not _entry(before + after).is_listed
+    first, second = before.rpartition("-")[2], after.partition("-")[0]
     if first[-1].isdigit() or second[0].isdigit() or (second.istitle() and len(second) > 1):
         return True
     if _entry(first + second).is_listed:
@@ -62,13 +66,22 @@ def _has_own_hyphen(first: str, second: str) -> bool:
     # A printer leaves no single letter behind, as `e-mail` does.
     if len(first) == 1 or first.isupper() != second.isupper():
         return True
-    if first.istitle() or second == "mente" or min(len(first), len(second)) < 4:
+    if first.istitle() or second == "mente" or _entry(first + second).edits:
         return False
+    if shipped_lexicon().clitic_summary(_key(first + second)):
+        return False
+    if min(len(first), len(second)) < 4:
+        # Any other part so short may be a syllable.
+        return first == "ex" and _entry(second).is_listed
     return _entry(first).is_listed and _entry(second).is_listed
 
 
 def _entry(word: str) -> Entry:
-    return shipped_lexicon()[key_of(spelling_of(word))]
+    return shipped_lexicon()[_key(word)]
+
+
+def _key(word: str) -> str:
+    return key_of(spelling_of(word))
 
 
 def restore_offsets(
