@@ -45,7 +45,12 @@ def _template(element: str, *names: str) -> str:
 
 def opening_tag(element: str, attributes: Mapping[str, Any]) -> str:
     """Give a start tag as a line. The element's name must be legal."""
-    values = tuple([one if type(one) is str else as_text(one) for one in attributes.values()])
-    if _NEEDS_CARE.search("".join(values)):
+    values = tuple(attributes.values())
+    try:
+        joined = "".join(values)
+    except TypeError:
+        values = tuple(map(as_text, values))
+        joined = "".join(values)
+    if not (joined.isascii() and joined.isalnum()) and _NEEDS_CARE.search(joined):
         values = tuple([xml_text(value).replace('"', "&quot;") for value in values])
     return _template(element, *attributes) % values

@@ -231,3 +231,30 @@ def test_columns_and_words():
     assert rows("--columns", "word,upos")[1] == "mare\tNOUN"
     assert "does not take 'x'" in refusal("tag", "-t", "a", "-f", "vertical", "--columns", "x")
     assert "for --format vertical" in refusal("tag", "-t", "a", "--words")
+
+
+def test_a_speakers_turn_ends_its_sentence():
+    turns = '<u who="a"><seg>Si vota</seg><seg>ora</seg></u><u who="b">va <seg>be</seg>ne</u>'
+    path = save("a.xml", f"<TEI><div>{turns}</div><p>Un ca<u>ne</u></p></TEI>")
+    assert forms(path) == ["Si vota", "ora", "va bene", "Un cane"]
+    assert "b,bene,1\n" in printed("count", path, "--by", "form", "--group-by", "u_who")
+
+
+@pytest.mark.parametrize(
+    ("root", "expected"), [("TEI", ["Sedia"]), ("voci", ["Sedia", "Rossa"])]
+)
+def test_only_teis_descriptions_are_left_out(root, expected):
+    assert (
+        forms(save("a.xml", f"<{root}><nome>Sedia</nome><desc>Rossa</desc></{root}>"))
+        == expected
+    )
+
+
+def test_an_element_that_holds_only_blocks_is_written_once():
+    path = save("a.xml", "<p>Disse <quote><l>addio</l></quote></p>")
+    assert "Disse </s> <quote> <l>" in outline(path)
+
+
+def test_places_to_wrap_a_word_do_not_nest():
+    path = save("a.html", "<p>" + "ca<wbr>ne " * 300)
+    assert set(outline(path).split()) == set(outline(save("b.html", "<p>cane")).split())

@@ -36,12 +36,12 @@ def _roles(**names: str) -> dict[str, Role]:
     return {name: Role[role] for role, some in names.items() for name in some.split()}
 
 
-# Any XML is read by TEI's names.
+# `u` and `seg` are left unknown: in a transcript they are a speaker's turn and its paragraphs.
 TEI = Vocabulary(
     _roles(
-        INLINE="""hi emph foreign persName placeName orgName rs ref ptr seg pc c g m pb cb gb
+        INLINE="""hi emph foreign persName placeName orgName rs ref ptr pc c g m pb cb gb
             milestone anchor gap add supplied unclear corr sic reg orig abbr expan ex lem rdg
-            b i u em strong span a sub sup""",
+            b i em strong span a sub sup""",
         WORD="w forename surname roleName nameLink addName space br",
         LINE_END="lb",
         BLOCK="""TEI TEI.2 teiCorpus doc text front body back group floatingText div div1 div2
@@ -56,6 +56,8 @@ TEI = Vocabulary(
     ),
     Role.UNKNOWN,
 )
+# Other XML is read by TEI's names too, but may have its text in a field with such a name.
+OTHER_XML = Vocabulary(TEI.roles | _roles(UNKNOWN="desc am index"), Role.UNKNOWN)
 HTML = Vocabulary(
     _roles(
         NEW_LINE="br",
@@ -68,6 +70,7 @@ HTML = Vocabulary(
     ),
     Role.INLINE,
 )
+VOCABULARIES = {"tei": TEI, "xml": OTHER_XML, "html": HTML}
 # The readings of a choice that come before the others: the editor's, then the source's.
 PREFERRED = ("corr", "reg", "expan", "lem", "rdgGrp", "rdg")
 # A vertical file has its own use for these names: HTML's `s` and TEI's `g`.

@@ -19,6 +19,8 @@ _XML_DECLARATION = re.compile(_XML_ENCODING + rb"([\w.-]+)")
 _HTML_DECLARATION = re.compile(rb"(?:%b|%b)([\w.-]+)" % (_XML_ENCODING, _HTML_ENCODING), re.I)
 HTML_BYTES_KEPT = 8_000_000
 _END_TAG = re.compile(rb"</(?:p|div|li|tr|dd|h\d|span|a)>", re.I)
+# It is only a place where a word may wrap, but libxml2 waits for its end tag.
+_WORD_BREAK = re.compile(rb"<wbr */?>")
 _DEEP = "elements are nested too deep"
 
 
@@ -94,7 +96,7 @@ def read_html(file: TextFile, options: ReadOptions) -> Iterator[InputText]:
     parser = new_parser([])
     try:
         for block in file.blocks(declaration=_HTML_DECLARATION):
-            data = block.encode("utf-8", "replace")
+            data = _WORD_BREAK.sub(b"", block.encode("utf-8", "replace"))
             # libxml2 keeps all that it is fed, so a new parser takes over after an end tag.
             if (fed := fed + len(data)) > HTML_BYTES_KEPT and (tag := _END_TAG.search(data)):
                 parser.feed(data[: tag.start()])

@@ -18,7 +18,7 @@ from ..cutting import (
 )
 from ..tags import legal_name, opening_tag
 from ..texts import InputText, Markup, ReadOptions, Span
-from .elements import HTML, PREFERRED, RENAMED, TEI, Role
+from .elements import PREFERRED, RENAMED, VOCABULARIES, Role
 
 MAX_DEPTH = 256
 (
@@ -38,6 +38,8 @@ _INDENT = re.compile(r"\n\s+")
 # A line's end in the source is a space, unless it may break a word.
 _WRAP = re.compile(rf"\n(?<![{HYPHENS}]\n)(?<![{HYPHENS}] \n)")
 _EVENT_COST = 100
+# The elements that tell which kind of XML a file has.
+_ROOTS = {"html": "html", **dict.fromkeys(["TEI", "tei:TEI", "TEI.2", "teiCorpus"], "tei")}
 _NO_MARKUP = Markup("")
 
 # A start tag's name and attributes, some text, or None for an end tag.
@@ -66,8 +68,8 @@ class _Element:
 
 
 @lru_cache(maxsize=4096)
-def _describe(name: str, is_html: bool) -> _Kind:
-    vocabulary = HTML if is_html else TEI
+def _describe(name: str, language: str) -> _Kind:
+    vocabulary = VOCABULARIES[language]
     name = name.rpartition(":")[2]
     role = int(vocabulary.roles.get(name, vocabulary.others))
     name = name if role == SENTENCE else RENAMED.get(name) or legal_name(name)
@@ -84,7 +86,7 @@ class Outline:
     def __init__(self, options: ReadOptions, *, is_html: bool) -> None:
         self.ready: list[InputText] = []
         self._source, self._keeps_markup = options.source, options.keeps_markup
-        self._is_html = is_html
+        self._language = "html" if is_html else "xml"
         self._open = [_Element(BLOCK, "", "", {}, False, False, 0)]
         # So many of the open elements are written around the text.
         self._outer = 1
@@ -107,9 +109,9 @@ class Outline:
             self._held_depth += 1
             self._hold((name, attributes), _EVENT_COST)
             return
-        if name == "html" and len(self._open) == 1:
-            self._is_html = True
-        kind = _describe(name, self._is_html)
+        if name in _ROOTS and self._language == "xml":
+            self._language = "xml" if name == "html" and len(self._open) > 1 else _ROOTS[name]
+        kind = _describe(name, self._language)
         role = kind[0]
         if role < ASIDE or (
             role == ASIDE and not (self._length or self._open[-1].is_in_sentence)
@@ -187,7 +189,7 @@ class Outline:
                 attributes = {k: v for k, v in attributes.items() if not k.startswith("xmlns")}
             if self._keeps_markup:
                 opening = opening_tag(name, attributes)
-            elif role >= UNKNOWN and not self._is_html:
+            elif role >= UNKNOWN and self._language != "html":
                 fields, prefix = fields.copy(), "" if name in ("doc", "text") else f"{name}_"
                 for key, value in attributes.items():
                     fields[prefix + key] = value
@@ -276,7 +278,10 @@ class Outline:
             )
             new.markup = _NO_MARKUP
             if self._keeps_markup:
-                found = list(map(self._span, spans))
+                # An element that has only just opened is written around the next text.
+                while spans and spans[-1].end < 0 and spans[-1].start >= len(text):
+                    spans.pop()
+                found = list(map(self._span, spans)) if spans else ()
                 new.markup = Markup("".join(self._before), found, block.is_in_sentence)
             self.ready.append(new)
             self._before, self._starts_document = after, False
@@ -319,7 +324,7 @@ class Outline:
             opening: Any = self._held[0]
             self._held_length *= bool(self._asides)
             reading = _one_reading(self._held[1:-1])
-            self._enter(_describe(opening[0], self._is_html), opening[1])
+            self._enter(_describe(opening[0], self._language), opening[1])
             self._replay([*reading, None])
 
     def _read_asides(self) -> None:

@@ -147,6 +147,10 @@ class _Places:
                 is_end = opening[1] == "/" and opening != _NEXT_PARAGRAPH and left > first
                 last_point = max(last_point, _PIECES * left + _AFTER_LAST_WORD * is_end)
                 tags.append((last_point, order, f"{opening[:-2]}/>\n" if closing else opening))
+        if len(spans) == 1 and pending and right <= self._cuts[bisect_right(self._cuts, left)]:
+            # The commonest case, as in a list of links, crosses nothing.
+            before, after = _PIECES * left + _BEFORE_WORD, _PIECES * right + _AFTER_LAST_WORD
+            return [(before, 0, opening), (after, 0, closing)]
         heapify(pending)
         limits: list[int] = []
         while pending:
