@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..errors import InputError, NotTextError
 from ..files.finding import find_files
+from ..files.kinds import CODE_SUFFIXES, OFFICE_SUFFIXES, format_suffix
 from ..files.reading import TextFile
 from ..files.writing import output_stream, refuse_overwriting
 from ..formats.names import InputFormat, format_of, named_format
@@ -24,7 +25,8 @@ _LONG_JOB_BYTES = 1_000_000
 _SKIPPED_SHOWN = 5
 _BINARY_FORMATS = {"docbin": "a DocBin", "parquet": "Parquet"}
 # A program that opens one of these cannot make sense of another format.
-_STRICT_FORMATS = ("csv", "parquet", "json", "docbin")
+_STRICT_FORMATS = ("csv", "parquet", "json", "jsonl", "html", "vertical", "conllu", "docbin")
+_WITH_FIELDS = {"csv", "tsv", "parquet", "json", "jsonl"}
 
 
 class Streams:
@@ -59,7 +61,10 @@ class Streams:
     def output_format(self, given: Format | None, default: Format) -> Format:
         """Take the format that was given, or that the output's suffix names, or the default."""
         choices, named = type(default).__members__, named_format(self._output or "")
-        if not given and named in _STRICT_FORMATS and named not in choices:
+        suffix = format_suffix(self._output or "")
+        is_strict = named in _STRICT_FORMATS or suffix in OFFICE_SUFFIXES
+        if not given and is_strict and named not in choices:
+            named = named or suffix
             advice = " For a table with lemmas, use `ctxtagger lemmatize`." * (
                 "conllu" in choices
             )
@@ -86,6 +91,12 @@ class Streams:
         from ..formats.inputs import read_all
         from ..formats.texts import ReadOptions
 
+        names_field = text_field != ReadOptions().text_field or delimiter
+        if names_field and _WITH_FIELDS.isdisjoint(one.value for one in self.input_formats):
+            raise InputError(
+                f"{self._files[0].name} is read as {self.input_formats[0].value}, which has no "
+                "--text-field or --delimiter. For a table or JSON, give --input-format."
+            )
         options = ReadOptions(text_field, delimiter, fields, task.writes_markup)
         with quiet_when_reader_leaves(self._output is None), ExitStack() as stack:
             stream = stack.enter_context(output_stream(self._output))
@@ -98,6 +109,8 @@ class Streams:
             say(self._skipped_files())
 
     def _is_readable(self, file: TextFile) -> bool:
+        if format_suffix(file.name) in CODE_SUFFIXES:
+            return False
         if (self._input_format or format_of(file.name)) != InputFormat.parquet:
             try:
                 next(file.blocks(), "")

@@ -1,10 +1,14 @@
 """List the files that a user names, and those in their folders."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..errors import InputError
+
+# Hidden files, and the marks that Spark and Hadoop leave beside a table's parts.
+_UNLISTED = re.compile(r"\.|_(?:SUCCESS|(?:common_)?metadata|(?:started|committed)_\w+)$")
 
 
 def find_files(paths: Sequence[Path]) -> list[Path | None]:
@@ -35,7 +39,7 @@ def _files_under(top: Path) -> Iterator[Path]:
         visited.add(real)
         for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
             path = Path(entry)
-            if entry.name.startswith("."):
+            if _UNLISTED.match(entry.name):
                 continue
             if not path.exists():
                 raise InputError(f"{path}: the link leads nowhere")

@@ -31,7 +31,9 @@ _DESCRIPTIONS = {
     **dict.fromkeys(["zip", "tar", "7z", "rar"], "a {} archive, not text: unpack it first"),
     **dict.fromkeys(["gz", "bz2", "xz"], "compressed: unpack it, or end its name in .{}"),
 }
-_OFFICE_SUFFIXES = (".doc", ".docx", ".xls", ".xlsx", ".odt", ".ods")
+OFFICE_SUFFIXES = (".doc", ".docx", ".xls", ".xlsx", ".odt", ".ods")
+# The styles, scripts and schemas that lie beside web pages and TEI files.
+CODE_SUFFIXES = (".css", ".js", ".dtd", ".odd", ".rnc", ".rng", ".sch", ".xsd", ".xsl", ".xslt")
 
 
 def format_suffix(name: str | PurePath) -> str:
@@ -68,7 +70,7 @@ def describe_binary(head: bytes, name: str) -> str:
         # A stray control character or two leave a text a text.
         if not kind and controls <= max(2, len(sample) // 20):
             return ""
-        if kind in ("", "zip") and format_suffix(name) in _OFFICE_SUFFIXES:
+        if kind in ("", "zip") and format_suffix(name) in OFFICE_SUFFIXES:
             kind = format_suffix(name)[1:]
         if kind not in _DESCRIPTIONS:
             return f"a binary file{f' ({kind.upper()})' * bool(kind)}, not text"

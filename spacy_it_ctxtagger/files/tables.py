@@ -64,7 +64,7 @@ def read_table(
     for block in blocks:
         sample += block
         named = _DELIMITER_LINE.fullmatch(sample[0])
-        usual = "\t,;" if format_suffix(file.name) in (".tsv", ".tab") else ",;\t"
+        usual = "\t,;|" if format_suffix(file.name) in (".tsv", ".tab") else ",;\t|"
         delimiters = delimiter or (named[1] if named else usual)
         found = _find_header(sample, column, delimiters)
         if found or len(sample) > HEADER_ROWS:

@@ -1,8 +1,10 @@
 """Read the texts to tag from files of any format, and group them into batches."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 
+from ..errors import InputError
 from ..files.reading import TextFile, from_system
 from .names import InputFormat, format_of
 from .texts import InputText, ReadOptions
@@ -30,6 +32,11 @@ _DEFAULTS = ReadOptions()
 _COST_OF_A_TEXT = 20
 # So many characters that are only carried along count as one that is tagged.
 _CARRIED = 16
+# How the formats begin that a pipe, or a file with another suffix, may hold.
+_BEGINNINGS = re.compile(
+    r"(?P<html>(?i:<!DOCTYPE html|<html[\s>]))|(?P<xml><\?xml\s|<TEI[\s>])"
+    r'|(?P<jsonl>\[?\s*\{\s*"[^"\n]+"\s*:)'
+)
 
 
 def read_texts(file: TextFile, input_format: InputFormat | None = None) -> Iterator[InputText]:
@@ -44,12 +51,16 @@ def read_all(
 ) -> Iterator[InputText]:
     """Yield the texts of several files, each of which starts a document."""
     for file in files:
-        module, function = _READERS[input_format or format_of(file.name)]
+        chosen = input_format or format_of(file.name)
+        may_be_other = not input_format and chosen == InputFormat.text and file.text is None
+        module, function = _READERS[chosen]
         read = getattr(import_module(f".readers.{module}", __package__), function)
         source = from_system(file.name, "replace") if len(files) > 1 else ""
         is_first = is_ended = True
         for input_text in read(file, options._replace(source=source)):
             if not input_text.is_filler:
+                if is_first and may_be_other:
+                    _refuse_other_format(file, input_text.text)
                 input_text.starts_document |= is_first
                 is_first = False
                 is_ended = input_text.ends_document or input_text.markup is not None
@@ -57,6 +68,14 @@ def read_all(
             yield input_text
         if not is_ended:
             yield InputText("", ends_document=True, is_filler=True)
+
+
+def _refuse_other_format(file: TextFile, text: str) -> None:
+    if match := _BEGINNINGS.match(text):
+        raise InputError(
+            f"{file.name} does not start as running text: give --input-format "
+            f"{match.lastgroup}, or --input-format text to tag it as it is"
+        )
 
 
 class Batcher:

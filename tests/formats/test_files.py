@@ -159,3 +159,39 @@ def test_where_a_block_ends_changes_nothing(name, content, monkeypatch):
 @pytest.mark.parametrize("suffix", "csv jsonl json xml html vrt srt vtt".split())
 def test_an_empty_file_has_no_tokens(suffix):
     assert records(save(f"a.{suffix}", "")) == []
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        ('<?xml version="1.0"?><p>Ciao</p>', "xml"),
+        ("<!doctype html><p>Ciao", "html"),
+        ('{"text": "Ciao"}', "jsonl"),
+        ('[\n  {\n    "text": "Ciao"}]', "jsonl"),
+    ],
+)
+def test_another_format_is_not_taken_for_running_text(content, name):
+    path = save("export.1", content)
+    assert f"--input-format {name}," in refusal("tag", path)
+    assert printed("lemmatize", path, "-i", name, "-f", "text") == "ciao\n"
+    assert len(printed("lemmatize", path, "-i", "text").split()) > 3
+
+
+@pytest.mark.parametrize("option", [("--text-field", "Testo"), ("--delimiter", "tab")])
+def test_a_tables_options_need_a_table(option):
+    assert "--input-format" in refusal(
+        "lemmatize", save("a.txt", "id\tTesto\n1\tCiao\n"), *option
+    )
+
+
+@pytest.mark.parametrize("output", ["a.xlsx", "a.jsonl", "a.html"])
+def test_a_list_is_not_written_under_another_formats_name(output):
+    assert "does not write" in refusal("count", "-t", "Ciao", output=output)
+
+
+def test_a_folders_styles_and_schemas_are_skipped_and_counted(capsys):
+    save("tei/a.xml", "<p>Cani</p>")
+    save("tei/stile.css", "p { color: red }")
+    save("tei/schema.rng", '<?xml version="1.0"?><grammar/>')
+    assert printed("lemmatize", "tei") == "cane\n"
+    assert "skipped 2 files" in capsys.readouterr().err

@@ -143,6 +143,15 @@ def test_a_long_record_is_written_in_parts_as_if_whole(command, options, monkeyp
         ("sgnac-\ncavano", "sgnaccavano"),
         ("Friuli-\nVenezia", "Friuli-Venezia"),
         ("qualità-\nprezzo", "qualità-prezzo"),
+        ("part-\ntime", "part-time"),
+        ("Part-\ntime", "Part-time"),
+        ("anti-\ninfiammatori", "anti-infiammatori"),
+        ("fai-\nda-te", "fai-da-te"),
+        ("fai-da-\nte", "fai-da-te"),
+        ("ex-\nmoglie", "ex-moglie"),
+        ("ex-\ntra", "extra"),
+        ("can-\ntavan", "cantavan"),
+        ("rilegge-\ntelo", "rileggetelo"),
         ("Covid-\n19", "Covid-19"),
         ("pre-\ne post", "pre- e post"),
         ("uno -\ndue", "uno - due"),
@@ -234,3 +243,8 @@ def test_confidence_is_the_probability_of_the_tag(nlp):
     for written in (fresh.read_text("utf-8"), printed("tag", fresh, "--confidence")):
         words = [word for word in conllu.parse(written)[0] if word["form"] not in ("al", "il")]
         assert [float(word["misc"]["Confidence"]) for word in words] == expected
+
+
+def test_the_text_field_may_change_its_case_between_records():
+    path = save("a.jsonl", '{"Text":"cani"}\n{"text":"gatti"}\n')
+    assert printed("lemmatize", path, "-f", "text") == "cane\ngatto\n"

@@ -173,3 +173,32 @@ class TestParquet:
         assert "int64, not text" in refusal("tag", "a.parquet", "--text-field", "id")
         assert "as Parquet" in refusal("tag", save("b.parquet", "id,text"))
         assert "--input-format parquet" in refusal("tag", "a.parquet", "-i", "text")
+
+
+def test_a_tables_own_cells_survive_a_change_of_delimiter():
+    path = save("a.csv", "tel|saldo|text\n+39 06|-4|- Cani\n")
+    assert printed("lemmatize", path, "-f", "tsv").endswith("\n+39 06\t-4\t- Cani\t'- cane\n")
+    assert "\n-4,cane,1\n" in printed("count", path, "--group-by", "saldo")
+
+
+def test_a_spark_dataset_keeps_its_types_and_partitions():
+    pa, pq = map(pytest.importorskip, ["pyarrow", "pyarrow.parquet"])
+    save("data/_SUCCESS", "")
+    for folder in ("citt%C3%A0=La%20Spezia", "citt%C3%A0=__HIVE_DEFAULT_PARTITION__"):
+        table = pa.table({"id": [1], "text": ["cani"]})
+        pq.write_table(table, save(f"data/{folder}/part-0.parquet", ""))
+    run("lemmatize", "data")
+    assert pq.read_table("out").to_pylist() == [
+        {"id": 1, "text": "cani", "città": place, "lemmas": "cane"}
+        for place in ("La Spezia", None)
+    ]
+
+
+def test_parquets_unmarked_strings_and_short_floats():
+    pa, pq = map(pytest.importorskip, ["pyarrow", "pyarrow.parquet"])
+    pq.write_table(
+        pa.table({"text": [b"cani"], "p": pa.array([0.1], pa.float32())}), "a.parquet"
+    )
+    assert printed("lemmatize", "a.parquet", "-f", "jsonl") == (
+        '{"text":"cani","p":0.1,"lemmas":"cane"}\n'
+    )

@@ -35,14 +35,15 @@ def read_json(file: TextFile, options: ReadOptions) -> Iterator[InputText]:
                     break
                 continue
             yield from waiting
-        text = fields.get(name)
+        own = name if name in fields else find_field(fields, name) or name
+        text = fields.get(own)
         if type(text) is not str:
             if not isinstance(text, bytes | None):
                 raise file.error(
-                    line_number, f"{name!r} is not a text; name another field with --text-field"
+                    line_number, f"{own!r} is not a text; name another field with --text-field"
                 )
             text = (text or b"").decode()
-        yield InputText(text, fields, name, True, True, True, True, typed)
+        yield InputText(text, fields, own, True, True, True, True, typed)
     if name is None and waiting:
         names = dict.fromkeys(name for one in waiting for name in one.fields or ())
         raise missing_field(file.name, options.text_field, names, "--text-field")

@@ -8,6 +8,7 @@ from decimal import Decimal
 from itertools import repeat
 from tempfile import TemporaryFile
 from typing import Any
+from urllib.parse import unquote
 
 from ...errors import InputError, import_extra
 from ...files.kinds import format_suffix
@@ -22,6 +23,7 @@ parquet = import_extra("pyarrow.parquet", "parquet")
 # A file's own figures may be far below what a column of repeated values takes in memory.
 _MOST_ROWS = 512
 _BATCH_BYTES = 1 << 18
+_NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
 def read_parquet(file: TextFile, options: ReadOptions) -> Iterator[InputText]:
@@ -43,6 +45,9 @@ def read_parquet(file: TextFile, options: ReadOptions) -> Iterator[InputText]:
 
 def _records(file: TextFile, table: Any, options: ReadOptions) -> Iterator[InputText]:
     schema = table.schema_arrow
+    partitions = {k: v for k, v in _partitions(file).items() if k not in schema.names}
+    for name in partitions:
+        schema = schema.append(arrow.field(name, arrow.string()))
     names = distinct_names(schema.names)
     if (text_field := find_field(names, options.text_field)) is None:
         raise missing_field(file.name, options.text_field, names, "--text-field")
@@ -54,7 +59,12 @@ def _records(file: TextFile, table: Any, options: ReadOptions) -> Iterator[Input
     sizes = (table.metadata.row_group(n).total_byte_size for n in range(table.num_row_groups))
     size = min(_MOST_ROWS, 1 + _BATCH_BYTES * table.metadata.num_rows // (1 + sum(sizes)))
     for batch in table.iter_batches(size, use_threads=False):
-        columns = [_values(batch.column(names.index(name))) for name in used]
+        for name, value in partitions.items():
+            batch = batch.append_column(name, arrow.array([value] * len(batch), arrow.string()))
+        columns = [
+            (_texts if name == text_field else _values)(batch.column(names.index(name)))
+            for name in used
+        ]
         rows = map(dict, map(zip, repeat(used), zip(*columns, strict=True)))
         for place, fields in enumerate(rows):
             text = fields[text_field]
@@ -68,12 +78,32 @@ def _records(file: TextFile, table: Any, options: ReadOptions) -> Iterator[Input
             )
 
 
+def _partitions(file: TextFile) -> dict[str, str | None]:
+    """Give the columns that a dataset keeps in its folders' names, as in `year=2020`."""
+    named = (part.partition("=") for part in (file.path.parent.parts if file.path else ()))
+    return {
+        unquote(name): None if value == _NULL_PARTITION else unquote(value)
+        for name, equals, value in named
+        if name and equals
+    }
+
+
+def _texts(column: Any) -> list[Any]:
+    """Give a column's values. Some writers do not mark their strings as UTF-8."""
+    is_binary = column.type in (arrow.binary(), arrow.large_binary())
+    texts: list[Any] = (column.cast(arrow.large_string()) if is_binary else column).to_pylist()
+    return texts
+
+
 def _values(column: Any) -> list[Any]:
     """Give a column's values as those of JSON."""
     if arrow.types.is_dictionary(column.type):
         column = column.dictionary_decode()
     if arrow.types.is_temporal(column.type):
         column = column.cast(arrow.string())
+    elif column.type == arrow.float32():
+        # By its digits, so that 0.1 does not become 0.10000000149.
+        column = column.cast(arrow.string()).cast(arrow.float64())
     values: list[Any] = column.to_pylist()
     is_text = column.type in (arrow.string(), arrow.large_string())
     return values if is_text else list(map(_json_value, values))

@@ -19,7 +19,7 @@ from .base import WriteOptions, Writer, one_line, token_keys
 from .jsonl import JsonWriter, open_object
 from .pieces import utf8
 from .sinks import JsonPart, Sink
-from .spreadsheets import ConvertedTableSink, TypedTableSink, added_cell
+from .spreadsheets import ConvertedTableSink, OwnCell, TypedTableSink, added_cell
 
 FIELD = "lemmas"
 
@@ -138,6 +138,8 @@ class ConvertedTableWriter(LemmasWriter):
         rows = []
         for input_text, lemmas in self._records(input_texts, tokens):
             fields = input_text.all_fields()[0]
+            if isinstance(input_text.table, Header) and not input_text.is_filler:
+                fields = dict(zip(fields, map(OwnCell, fields.values()), strict=True))
             fields = {**fields, free_name(FIELD, fields): lemmas}
             if input_text.table is not None or not input_text.is_filler:
                 rows.append((fields, not input_text.is_filler))

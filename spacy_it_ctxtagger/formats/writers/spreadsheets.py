@@ -1,6 +1,7 @@
 """Write CSV and TSV."""
 
 import codecs
+import re
 from collections.abc import Iterable, Sequence
 from typing import IO, Any
 
@@ -13,12 +14,18 @@ from .sinks import Sink
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
 _DELIMITERS = {"csv": ",", "tsv": "\t"}
+_NEGATIVE_NUMBER = re.compile(r"-\d+(?:[.,]\d+)*")
+
+
+class OwnCell(str):
+    """A cell of the user's own table, which stays as it is whatever it starts with."""
 
 
 def added_cell(text: str, delimiter: str) -> str:
     """Write a cell that a spreadsheet takes as text, and never as a formula."""
     if text.startswith(_FORMULA_STARTS):
-        text = f"'{text}"
+        if type(text) is not OwnCell and not _NEGATIVE_NUMBER.fullmatch(text):
+            text = f"'{text}"
     # Excel splits at the delimiter of its own language, whichever the file has.
     if delimiter in text or '"' in text or "," in text or ";" in text or not text.isprintable():
         return '"' + text.replace('"', '""') + '"'
