@@ -126,7 +126,7 @@ class Analyses:
             for place in (place for place, key in enumerate(keys) if key in STATO):
                 is_main_verb = self._labels[labels[place]][0] == "VERB"
                 marks[place] = is_main_verb and "Part" in self._bundles[bundles[place]]
-            self._has_stato |= marks.any()
+            self._has_stato |= bool(marks.any())
         return marks
 
 
