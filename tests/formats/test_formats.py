@@ -243,11 +243,11 @@ def test_files_of_different_formats_in_one_run(tmp_path):
 
 
 def test_word_ids_and_offsets_of_any_size():
-    text = " ".join(["alla"] * 6000)
+    text = " ".join(["alla casa"] * 4000)
     [sentence] = conllu.parse(tagged(text, "sentences"))
-    assert [word["id"] for word in sentence[-3:]] == [(11_999, "-", 12_000), 11_999, 12_000]
+    assert [word["id"] for word in sentence[-4:-1]] == [(11_998, "-", 11_999), 11_998, 11_999]
     [record] = records(text, "sentences")
-    assert [token["start"] for token in record["tokens"]] == list(range(0, 30_000, 5))
+    assert [token["start"] for token in record["tokens"]] == list(range(0, 40_000, 5))
 
 
 def test_workers_return_results_of_any_size_in_order(monkeypatch):

@@ -66,7 +66,7 @@ def test_interface_benchmark_runs(peer, tmp_path):
     files = {"text": "text.txt", "book": "text.txt", "tweets": TOY, "treebank": TOY}
     options = [f"--{name}={value}" for name, value in (files | {"peer": peer}).items()]
     output = python(ROOT / "benchmarks/interfaces.py", *options, cwd=tmp_path).stdout.decode()
-    assert len(re.findall(r"\d× \|", output)) == 16
+    assert len(re.findall(r"\d× \|", output)) == 20
 
 
 def test_tutorial_protocol_runs():
