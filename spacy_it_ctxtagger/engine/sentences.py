@@ -140,13 +140,19 @@ def _place(
     """Put each boundary on the side of the marks that the spacing shows."""
     # The first word of the marks that have come since the last space, or -1.
     opening = -1
-    is_pending = False
+    is_pending = follows_marks_only = False
     doc = 0
     for word in range(len(positions)):
         while bounds[doc + 1] <= positions[word]:
             doc += 1
         opening = word if cues[word] & cue.AFTER_SPACE else opening
-        is_pending |= verdicts[word] == STARTS or choices[word] == start_column
+        # The marks that open a line, such as the `>` of a reply, are no sentence by themselves.
+        is_line_start = cues[word] & cue.STARTS_LINE > 0
+        follows_marks = not is_line_start and follows_marks_only
+        follows_marks_only = kinds[word] == MARK and (is_line_start or follows_marks_only)
+        is_pending |= verdicts[word] == STARTS or (
+            choices[word] == start_column and not follows_marks
+        )
         first = opening if opening >= 0 else word
         is_pending &= verdicts[first] != GOES_ON
         # A smiley comments on what comes before it on its line.
