@@ -13,6 +13,8 @@ from ..italian.words import Word
 from ..pretrained import shipped_lexicon
 from .annotated import Annotated
 
+# ISDT spells these out: `km` is `chilometro`.
+_SYMBOL = re.compile("[b-df-hj-np-tv-z]{2,3}")
 _TOTALS = {"tutto", "tutta", "tutti", "tutte", "entrambi", "entrambe"}
 
 # What each tag's features look like. Each `name=value` is followed by a bar.
@@ -118,6 +120,8 @@ def _has_wrong_lemma(word: Word) -> bool:
         return True  # It would be learnt for the standard word: `nn` is `numero` in a citation.
     if word.lemma != (lexicon.printed(lemma) if is_listed else word.lemma.lower()):
         return True
+    if word_class == NOUN and _SYMBOL.fullmatch(key) and lexicon.is_lemma(lemma, NOUN):
+        return False
     readings = lexicon.readings(key, word_class)
     if word_class in (NOUN, VERB) and readings and (lexicon[key].is_listed or "." in key):
         # Only among equals is the treebank a better judge than the lexicon.
@@ -126,7 +130,9 @@ def _has_wrong_lemma(word: Word) -> bool:
     if _key(word.lemma) != lemma or (word.form.isalpha() and not word.lemma.isalpha()):
         return True
     if word_class not in (NOUN, ADJECTIVE, VERB):
-        return lexicon[key].is_listed and not is_listed and word.lemma.isalpha()
+        # Morph-it! has `alcun` where ISDT has `alcuno`.
+        is_fuller = any(word.lemma.startswith(one.lemma) for one in readings)
+        return lexicon[key].is_listed and not (is_listed or is_fuller) and word.lemma.isalpha()
     is_feminine = "Fem" in word.feats
     if lemma == key:
         is_inflected = "Plur" in word.feats or (word_class == ADJECTIVE and is_feminine)
@@ -135,4 +141,4 @@ def _has_wrong_lemma(word: Word) -> bool:
     # `zucchine` is filed under `zucca`, and `social` under `sociale`.
     is_other = len(key) > 4 and bool(lexicon[key].edits) and word_class != VERB
     is_other &= all(one.lemma != word.lemma for one in readings)
-    return is_masculine or is_other or not lexicon.is_lemma(lemma, word_class)
+    return is_masculine or is_other or not lexicon.is_lemma(lemma, word_class, "det")

@@ -92,6 +92,22 @@ def test_registered_augmenters_keep_the_tags(name, words):
     assert list(make(level=0.0)(nlp, example)) == [example]
 
 
+@pytest.mark.parametrize(
+    ("word", "is_kept"),
+    [
+        (("alcune", "alcuno", "DET", "DI"), True),
+        (("km", "chilometro", "NOUN", "S"), True),
+        (("nuvolette", "nuvola", "NOUN", "S"), False),
+        (("nonne", "nonno", "NOUN", "S", "Gender=Fem|Number=Plur"), False),
+        (("gustoso", "gustoso.", "ADJ", "A"), False),
+        (("torino", "torino", "PROPN", "SP"), False),
+    ],
+)
+def test_harmonising_blanks_only_doubtful_lemmas(word, is_kept):
+    [token] = harmonise([Annotated(*word)])
+    assert token.lemma == word[1] * is_kept
+
+
 def test_a_greeting_is_outside_the_name_that_it_borrows():
     nlp, labels = spacy.blank("it"), {"Parla": "O", "Ada": "B-PER", "Neri": "I-PER", ".": "O"}
     gold = make_doc(
