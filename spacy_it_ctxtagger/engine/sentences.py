@@ -22,6 +22,7 @@ from .layout import (
     opens_sentence,
 )
 
+_ITEM = cue.NUMBERING | cue.AFTER_SPACE
 _NEW_LINE = cue.AFTER_SPACE | cue.STARTS_LINE
 _NEW_PASSAGE = _NEW_LINE | cue.STARTS_PASSAGE
 
@@ -79,9 +80,13 @@ def _read_cues(
 
 @jit
 def _follow_stops(cues: Ints, verdicts: Ints) -> None:
-    """Give verdicts on the words after abbreviations and closed quotes."""
+    """Give verdicts on the words after abbreviations, closed quotes and list items."""
     for word in range(len(verdicts)):
         found, after = cues[word], word + 1
+        if found & cue.PAUSE and cues[after] & _ITEM == _ITEM:
+            # As in ISDT, each item of a list that runs on is a sentence: `; b) le spese`.
+            if cues[after + 1] & (cue.CLOSING_BRACKET | cue.AFTER_SPACE) == cue.CLOSING_BRACKET:
+                verdicts[after] = STARTS
         if not found & (cue.ABBREVIATION | cue.STOP):
             continue
         if found & (cue.STOP | cue.LACKS_STOP):
