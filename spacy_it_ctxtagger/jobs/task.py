@@ -21,7 +21,7 @@ from .workers import Workers
 
 # A vocabulary only grows, so a task loads a new pipeline after this many new strings, or
 # this many bytes of rendered tokens. A memory zone would turn off the tokenizer's cache.
-MAX_NEW_STRINGS = 250_000
+MAX_NEW_STRINGS = 125_000
 MAX_RENDERED_BYTES = 50_000_000
 
 
