@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from .cells import GERUND, INFINITIVE, PARTICIPLES, finite
+from .cells import GERUND, INFINITIVE, PARTICIPLES, PRESENT_PARTICIPLES, finite
 from .spelling import APOSTROPHES, key_of, spelling_of
 from .tagset import FUSED_TAGS, upos_of
 from .variants import without_drawing_out
@@ -189,6 +189,8 @@ def _cell_of_host(host: str, lemma: str, clitic: str) -> str:
         return finite("Imp", "Pres", "2", "Plur")
     if host[-1] == "o" and is_reflexive and host[-2] == "n":
         return finite("Ind", "Pres", "3", "Plur")
+    if host.endswith(("nte", "nti")) and not is_present:
+        return PRESENT_PARTICIPLES[host[-1]]
     is_participle = _PARTICIPLE.search(host) and not _SHORT_IMPERATIVE.fullmatch(host)
     if host[-1] == "o" or (is_participle and not is_present):
         return PARTICIPLES[host[-1]]

@@ -64,7 +64,9 @@ class Lemmatizer:
         if edit := _listed_edit(self.lexicon, entry, word_class, feats):
             if word_class == NOUN and not spelling.isascii():
                 edit = self._by_stress(spelling, entry) or edit
-            return edit.apply(key), feats
+            lemma = edit.apply(key)
+            # Morph-it! files `uno` and `alcune` under `un` and `alcun`.
+            return lemma + "o" * (word_class == "det" and lemma.endswith("un")), feats
         return self._unlisted_lemma(spelling.lower(), key, entry, word_class, feats), feats
 
     def learn(self, counts: Counter[Word]) -> None:

@@ -46,7 +46,7 @@ def best_edit(entry: Entry, word_class: str, feats: str) -> Edit | None:
 def guess_lemma(lexicon: Lexicon, key: str, entry: Entry, word_class: str, feats: str) -> str:
     """Weigh the evidence, the strongest first. Give '' if there is none."""
     is_foreign = word_class != VERB and any(edit.word_class == FOREIGN for edit in entry.edits)
-    for full in () if is_foreign else fuller_forms(key):
+    for full in () if is_foreign or entry.is_listed else fuller_forms(key):
         if (known := lexicon[full]).is_listed and (edit := best_edit(known, word_class, feats)):
             return edit.apply(full)
     if word_class == ADJECTIVE and (base := superlative_base(key)):

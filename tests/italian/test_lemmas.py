@@ -31,6 +31,9 @@ def lemma_of(form, tag, feats):
         ("condòmini", "S", AGREEMENT["i"], "condomino"),
         ("condomìni", "S", AGREEMENT["i"], "condominio"),
         ("àncore", "S", AGREEMENT["e"], "ancora"),
+        ("uno", "RI", "", "uno"),
+        ("talune", "DI", "", "taluno"),
+        ("personal", "S", "Gender=Masc", "personal"),
         ("pag.", "S", AGREEMENT["a"], "pagina"),
     ],
 )

@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_it_ctxtagger import Word, explain
-from spacy_it_ctxtagger.italian.cells import PARTICIPLES, finite
+from spacy_it_ctxtagger.italian.cells import PARTICIPLES, PRESENT_PARTICIPLES, finite
 from spacy_it_ctxtagger.italian.fused import split_token
 from spacy_it_ctxtagger.italian.kinds import allows, word_kind
 from spacy_it_ctxtagger.italian.lemmas import Lemmatizer
@@ -97,6 +97,7 @@ def test_lemmas_from_lexicon_and_rules(form, tag, feats, lemma):
         ("mettetelo", "V_PC", "mettere lo", "mettete lo", finite("Imp", "Pres", "2", "Plur")),
         ("vendesi", "V_PC", "vendere si", "vende si", finite("Ind", "Pres", "3", "Sing")),
         ("trovatasi", "V_PC", "trovare si", "trovata si", PARTICIPLES["a"]),
+        ("spettantemi", "V_PC", "spettare mi", "spettante mi", PRESENT_PARTICIPLES["e"]),
         ("avendolo", "VA_PC", "avere lo", "avendo lo", "VerbForm=Ger"),
         ("eccoli", "B_PC", "ecco li", "ecco li", ""),
         ("tavolo", "S", "tavolo", "tavolo", ""),
